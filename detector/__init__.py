@@ -1,0 +1,1 @@
+"""Phonological features of speech, every 10 ms."""

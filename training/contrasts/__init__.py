@@ -1,0 +1,1 @@
+"""Which contrasts hold in languages that a model has not heard."""

@@ -1,0 +1,1 @@
+"""Reading, fetching, aligning and checking corpora."""

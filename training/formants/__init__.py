@@ -1,0 +1,1 @@
+"""What the formants of a vowel say about the next consonant."""
