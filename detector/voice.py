@@ -1,0 +1,79 @@
+"""f0 and F1 to F3, frame by frame. docs/formants.md describes the method."""
+
+import functools
+
+import numpy as np
+
+from phonoscope import formants, periodicity, pitch, spectrum
+from phonoscope.formants import measure_formants
+from phonoscope.lanes import aligned_record, kernel, record_layout
+from phonoscope.periodicity import add_block
+from phonoscope.pitch import next_pitch
+from phonoscope.spectrum import measure_spectrum
+from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
+
+VOICE_COLUMNS = ("f0", "f1", "f2", "f3")
+_STATE = record_layout(**periodicity.STATE, **pitch.STATE, **spectrum.SCRATCH, **formants.SCRATCH, started=())
+# Pitch is decided one frame late, so its newest block begins this far after the frame does.
+_BLOCK_OFFSET = FRAME_SAMPLES // 2 + periodicity.DELAY_SAMPLES
+_WARM_UP_FRAMES = (_BLOCK_OFFSET + MARGIN_SAMPLES) // HOP_SAMPLES
+
+
+class VoiceTracker:
+    """Follows one recording. The results are the same however its frames are divided between calls."""
+
+    def __init__(self) -> None:
+        self._state = aligned_record(_STATE)
+        self._tables = _tables()
+
+    def track(self, samples: np.ndarray, first_start: int, out: np.ndarray) -> None:
+        """samples: float32 [any] at 16 kHz. out: float32 [frames, 4], filled with Hz, or NaN for none.
+
+        The frames are those that follow the last call's. The first begins at `samples[first_start]`, and
+        `MARGIN_SAMPLES` must be there before it and after the last.
+        """
+        if not _track(samples, first_start, out, self._state, self._tables):
+            raise ValueError(
+                "the frames and their margins must lie within the samples, and have four columns"
+            )
+
+
+def measure_voice(samples: np.ndarray) -> np.ndarray:
+    """float32 [frames, 4]: f0, F1, F2 and F3 of a whole 16 kHz recording in Hz, NaN where there is none."""
+    out = np.empty((frame_count(len(samples)), len(VOICE_COLUMNS)), np.float32)
+    VoiceTracker().track(np.pad(np.asarray(samples, np.float32), MARGIN_SAMPLES), MARGIN_SAMPLES, out)
+    return out
+
+
+@functools.cache
+def _tables() -> np.ndarray:
+    arrays = periodicity.periodicity_tables() | spectrum.spectrum_tables() | formants.formant_tables()
+    tables = aligned_record(record_layout(**{name: array.shape for name, array in arrays.items()}))
+    for name, array in arrays.items():
+        tables[name] = array
+    return tables
+
+
+@kernel
+def _track(
+    samples: np.ndarray, first_start: int, out: np.ndarray, states: np.ndarray, tables: np.ndarray
+) -> bool:
+    if len(out) == 0:
+        return True
+    end = first_start + (len(out) - 1) * HOP_SAMPLES + FRAME_SAMPLES
+    if first_start < MARGIN_SAMPLES or end + MARGIN_SAMPLES > len(samples) or out.shape[1] != 4:
+        return False
+    state, table = states[0], tables[0]
+    for frame in range(0 if state.started else -_WARM_UP_FRAMES, len(out)):
+        start = first_start + frame * HOP_SAMPLES
+        add_block(samples, start + _BLOCK_OFFSET, state)
+        f0 = next_pitch(state, table)
+        if frame >= 0:
+            row = out[frame]
+            row[0] = f0
+            row[1] = row[2] = row[3] = np.nan
+            if f0 > 0:
+                measure_spectrum(samples, start + FRAME_SAMPLES // 2, state, table)
+                measure_formants(f0, state, table, row)
+    state.started = 1
+    return True
