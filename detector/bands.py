@@ -3,6 +3,7 @@
 import numpy as np
 from numba import njit
 
+from phonoscope.lanes import LANES, load, log2, store
 from phonoscope.spectrum import BIN_HZ, Filterbank, band_powers, hz_to_mel, mel_to_hz, regular_starts, triangles
 from phonoscope.timing import FRAME_SAMPLES, HOP_S, SAMPLE_RATE
 
@@ -63,9 +64,8 @@ def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) ->
         power, row = powers[frame], inputs[frame]
         total = power.sum() / np.float32(BANDS) + _SILENCE
         peak = statistics[_PEAK] = max(total, statistics[_PEAK] * _PEAK_DECAY)
-        for band in range(BANDS):
-            logs[band] = power[band] + (peak * _RANGE + _SILENCE)
-        _take_logs(logs)
+        for band in range(0, BANDS, LANES):
+            store(logs, band, log2(load(power, band) + (peak * _RANGE + _SILENCE)) * np.log(2))
         for group in range(_POOLED):
             group_sum = np.float32(0)
             for member in range(BANDS // _POOLED):
@@ -106,15 +106,3 @@ def _follow_floor(pooled: np.ndarray, statistics: np.ndarray, heights: np.ndarra
         heights[group] = (level - floor) / np.float32(2 * _SPREAD) - np.float32(0.5)
         total += level - floor
     return total / np.float32(_POOLED)
-
-
-@njit(cache=True, nogil=True, error_model="numpy")
-def _take_logs(values: np.ndarray) -> None:
-    """Natural logarithms in place, within 0.0002. Unlike the C library's, this loop is vectorised."""
-    for index in range(len(values)):
-        bits = np.float32(values[index]).view(np.int32)
-        mantissa = np.int32(bits & 0x007FFFFF | 0x3F800000).view(np.float32)
-        ratio = (mantissa - np.float32(1)) / (mantissa + np.float32(1))
-        square = ratio * ratio
-        series = ratio * (np.float32(2) + square * (np.float32(2 / 3) + square * np.float32(2 / 5)))
-        values[index] = np.float32(np.int32((bits >> 23) - 127)) * np.float32(np.log(2)) + series

@@ -1,79 +1,229 @@
-"""Sixteen float32 values as one Numba value, with `+`, `-` and `*`.
+"""Sixteen float32 values that Numba kernels treat as one number.
 
-Numba vectorises short loops poorly, and NumPy's FFT takes longer than the whole network. With a frame in
-each lane an FFT needs no shuffling, and each lane's result is exactly what scalar code would give.
+LLVM maps them onto whatever vector registers the processor has. Left to itself it keeps no running sums
+in registers across an outer loop, which makes small filters and matrices several times slower; and with
+the order of every sum written out, results cannot depend on how a loop was split.
+
+Arithmetic works between `Lanes` and with plain numbers. Nothing here checks bounds.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numba
+import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
+_ALIGNMENT_BYTES = 4 * LANES
+
+# Kernels allocate nothing, so they can do without reference counts, which cost more than their sums.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
+kernel = numba.njit(cache=True, **_OPTIONS)
+# A part of a kernel: compiled into its caller, and cached with it.
+step = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
 
 
-class _LanesType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Lanes")
+def aligned_record(layout: np.dtype) -> np.ndarray:
+    """One zeroed record that starts on a cache line. Loads across two lines take twice as long."""
+    memory = np.zeros(layout.itemsize + _ALIGNMENT_BYTES, np.uint8)
+    return np.ndarray(1, layout, memory, -memory.ctypes.data % _ALIGNMENT_BYTES)
 
 
-_lanes = _LanesType()
+def record_layout(**shapes: int | tuple[int, ...]) -> np.dtype:
+    """A record of float32 arrays, each starting on a cache line. The shape () is a single number."""
+    formats = [np.dtype((np.float32, shape)) for shape in shapes.values()]
+    ends = np.cumsum(
+        [-(-field.itemsize // _ALIGNMENT_BYTES) * _ALIGNMENT_BYTES for field in formats]
+    ).tolist()
+    return np.dtype(
+        {"names": list(shapes), "formats": formats, "offsets": [0, *ends[:-1]], "itemsize": ends[-1]}
+    )
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+class Lanes(types.Type):
+    """The Numba type."""
 
 
-def _row_pointer(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:
-    data = context.make_array(array_type)(context, builder, array).data
-    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [row], source_etype=_VECTOR)
+_lanes = Lanes("Lanes")
+register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOATS))
+
+
+def _widened(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """The arguments, with each plain number copied to all lanes."""
+    widened = []
+    for kind, value in zip(signature.args, values, strict=True):
+        if kind != _lanes:
+            first = builder.insert_element(
+                _FLOATS(None), context.cast(builder, value, kind, types.float32), ir.IntType(32)(0)
+            )
+            value = builder.shuffle_vector(first, first, _INTEGERS(None))
+        widened.append(value)
+    return widened
+
+
+def _lowering(build: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, builder, signature, values: build(
+        builder, *_widened(context, builder, signature, values)
+    )
+
+
+def _call(builder: Any, name: str, *values: Any) -> Any:
+    kind = ir.FunctionType(_FLOATS, [_FLOATS] * len(values))
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v16f32"), values)
+
+
+def _define_operator(symbols: list[Any], build: Callable[..., Any]) -> None:
+    for symbol in symbols:
+        type_callable(symbol)(lambda _: lambda a, b: _lanes if _lanes in (a, b) else None)
+        for pair in (Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes):
+            lower_builtin(symbol, *pair)(_lowering(build))
+
+
+_define_operator([operator.add, operator.iadd], ir.IRBuilder.fadd)
+_define_operator([operator.sub, operator.isub], ir.IRBuilder.fsub)
+_define_operator([operator.mul, operator.imul], ir.IRBuilder.fmul)
+_define_operator([operator.truediv], ir.IRBuilder.fdiv)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return builder.bitcast(builder.gep(data, [values[1]]), _FLOATS.as_pointer())
+
+
+def _holds_lanes(array: Any) -> bool:
+    return array.dtype == types.float32 and array.layout == "C"
 
 
 @intrinsic
-def load(_: Any, array: Any, row: Any) -> Any:
-    """A row of a contiguous float32 [rows, LANES] array."""
+def load(_: Any, array: Any, start: Any) -> Any:
+    """`array.flat[start : start + LANES]`."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_row_pointer(context, builder, array, *arguments), align=4, typ=_VECTOR)
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values), align=4)
 
-    return _lanes(array, types.intp), generate
-
-
-@intrinsic
-def store(_: Any, array: Any, row: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _row_pointer(context, builder, array, *arguments[:2]), align=4)
-
-    return types.void(array, types.intp, _lanes), generate
+    return (_lanes(array, types.intp), lower) if _holds_lanes(array) else None
 
 
 @intrinsic
-def spread(_: Any, value: Any) -> Any:
-    """One number in every lane."""
+def store(_: Any, array: Any, start: Any, value: Any) -> Any:
+    """`array.flat[start : start + LANES] = value`."""
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), arguments[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, signature, values), align=4)
 
-    return _lanes(types.float32), generate
-
-
-def _define(operation: Callable, instruction: str) -> None:
-    @intrinsic
-    def apply(_: Any, left: Any, right: Any) -> Any:
-        return _lanes(left, right), lambda context, builder, _, values: getattr(builder, instruction)(*values)
-
-    @overload(operation)
-    def choose(left, right):  # type: ignore[no-untyped-def]  # Numba compares annotations with the lambda's.
-        return (lambda left, right: apply(left, right)) if left == right == _lanes else None
+    return (types.void(array, types.intp, _lanes), lower) if _holds_lanes(array) else None
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """The number in every lane."""
+    return _lanes(number), _lowering(lambda builder, value: value)
+
+
+@intrinsic
+def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a * b + c`, in one instruction where there is one."""
+    return _lanes(a, b, c), _lowering(lambda builder, *values: _call(builder, "fmuladd", *values))
+
+
+@intrinsic
+def root(_: Any, value: Any) -> Any:
+    """The square root."""
+    return _lanes(value), _lowering(lambda builder, value: _call(builder, "sqrt", value))
+
+
+@intrinsic
+def magnitude(_: Any, value: Any) -> Any:
+    """The absolute value."""
+    return _lanes(value), _lowering(lambda builder, value: _call(builder, "fabs", value))
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@intrinsic
+def larger(_: Any, a: Any, b: Any) -> Any:
+    """The larger in each lane; `b` where either is NaN."""
+    return _lanes(a, b), _lowering(_larger)
+
+
+@intrinsic
+def where_above(_: Any, a: Any, b: Any, chosen: Any, otherwise: Any) -> Any:
+    """`np.where(a > b, chosen, otherwise)`."""
+    return _lanes(a, b, chosen, otherwise), _lowering(
+        lambda builder, a, b, *choices: builder.select(builder.fcmp_ordered(">", a, b), *choices)
+    )
+
+
+@intrinsic
+def bits_above(_: Any, a: Any, b: Any) -> Any:
+    """An integer whose bit `i` says that `a > b` in lane `i`."""
+
+    def build(builder: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(LANES))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(a, b), _lowering(build)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return types.int64(types.int64), lambda context, builder, signature, values: builder.cttz(
+        values[0], cgutils.false_bit
+    )
+
+
+@intrinsic
+def reverse(_: Any, value: Any) -> Any:
+    """The lanes in the opposite order."""
+    order = _INTEGERS(list(reversed(range(LANES))))
+    return _lanes(value), _lowering(lambda builder, value: builder.shuffle_vector(value, value, order))
+
+
+def _folding(combine: Callable[..., Any]) -> Callable[..., Any]:
+    def build(builder: Any, value: Any) -> Any:
+        for distance in 8, 4, 2, 1:
+            partners = _INTEGERS([lane ^ distance for lane in range(LANES)])
+            value = combine(builder, value, builder.shuffle_vector(value, value, partners))
+        return builder.extract_element(value, ir.IntType(32)(0))
+
+    return _lowering(build)
+
+
+@intrinsic
+def total(_: Any, value: Any) -> Any:
+    """The sum of the lanes."""
+    return types.float32(value), _folding(ir.IRBuilder.fadd)
+
+
+@intrinsic
+def largest(_: Any, value: Any) -> Any:
+    """The largest of the lanes."""
+    return types.float32(value), _folding(_larger)
+
+
+@intrinsic
+def log2(_: Any, value: Any) -> Any:
+    """The binary logarithm of positive numbers, to within 0.001."""
+
+    def build(builder: Any, value: Any) -> Any:
+        bits = builder.bitcast(value, _INTEGERS)
+        exponent = builder.sitofp(builder.sub(builder.lshr(bits, _INTEGERS(23)), _INTEGERS(127)), _FLOATS)
+        fraction = builder.fmul(
+            builder.sitofp(builder.and_(bits, _INTEGERS(2**23 - 1)), _FLOATS), _FLOATS(2.0**-23)
+        )
+        # A cubic for log2(1 + fraction) that is exact at both ends, so that octaves join up.
+        result = _FLOATS(0.15625)
+        for coefficient in _FLOATS(-0.578125), _FLOATS(1.421875), exponent:
+            result = _call(builder, "fmuladd", result, fraction, coefficient)
+        return result
+
+    return _lanes(value), _lowering(build)

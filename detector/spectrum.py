@@ -1,9 +1,14 @@
-"""Frames of samples to power in frequency bands: the first step of both front ends."""
+"""Frames of samples to power in frequency bands: the first step of both front ends.
+
+NumPy's FFT alone takes longer than the network. This one has a frame in each lane, so it needs no shuffling.
+"""
+
+from typing import Any
 
 import numpy as np
 from numba import njit
 
-from phonoscope.lanes import LANES, load, spread, store
+from phonoscope.lanes import LANES, load, spread, step, store
 from phonoscope.timing import HOP_SAMPLES, SAMPLE_RATE
 
 FFT_SIZE = 512
@@ -76,15 +81,15 @@ def band_powers(
         for band in range(len(weights)):
             total = spread(0)
             for index in range(spans[band, 0], spans[band, 1]):
-                total = total + load(spectrum, index) * spread(weights[band, index])
-            store(signal, band, total)
+                total = total + _row(spectrum, index) * weights[band, index]
+            _set_row(signal, band, total)
         for lane in range(count):
             for band in range(len(weights)):
                 powers[first + lane, band] = signal[band, lane]
     return powers
 
 
-@njit(cache=True, nogil=True)
+@step
 def _transform(signal: np.ndarray) -> None:
     """An FFT in place on rows that are real and imaginary by turns. Its output is in bit-reversed order."""
     gap = _HALF
@@ -93,24 +98,34 @@ def _transform(signal: np.ndarray) -> None:
             turn = offset * (_HALF // gap)
             cosine, sine = spread(_COSINES[turn]), spread(_SINES[turn])
             for top in range(offset, FFT_SIZE, 2 * gap):
-                top_real, top_imaginary = load(signal, top), load(signal, top + 1)
-                low_real, low_imaginary = load(signal, top + gap), load(signal, top + gap + 1)
+                top_real, top_imaginary = _row(signal, top), _row(signal, top + 1)
+                low_real, low_imaginary = _row(signal, top + gap), _row(signal, top + gap + 1)
                 real, imaginary = top_real - low_real, top_imaginary - low_imaginary
-                store(signal, top, top_real + low_real)
-                store(signal, top + 1, top_imaginary + low_imaginary)
-                store(signal, top + gap, real * cosine - imaginary * sine)
-                store(signal, top + gap + 1, real * sine + imaginary * cosine)
+                _set_row(signal, top, top_real + low_real)
+                _set_row(signal, top + 1, top_imaginary + low_imaginary)
+                _set_row(signal, top + gap, real * cosine - imaginary * sine)
+                _set_row(signal, top + gap + 1, real * sine + imaginary * cosine)
         gap //= 2
 
 
-@njit(cache=True, nogil=True)
+@step
 def _power_spectrum(signal: np.ndarray, spectrum: np.ndarray) -> None:
     """Separates the transforms of the even and odd samples, and joins them as |X|² / FFT_SIZE."""
     for index in range(_HALF + 1):
         this, mirror = 2 * _BIT_REVERSED[index], 2 * _BIT_REVERSED[_HALF - index]
-        odd_real = load(signal, this + 1) + load(signal, mirror + 1)
-        odd_imaginary = load(signal, mirror) - load(signal, this)
+        odd_real = _row(signal, this + 1) + _row(signal, mirror + 1)
+        odd_imaginary = _row(signal, mirror) - _row(signal, this)
         cosine, sine = spread(_COSINES[index]), spread(_SINES[index])
-        real = load(signal, this) + load(signal, mirror) + odd_real * cosine - odd_imaginary * sine
-        imaginary = load(signal, this + 1) - load(signal, mirror + 1) + odd_real * sine + odd_imaginary * cosine
-        store(spectrum, index, (real * real + imaginary * imaginary) * spread(0.25 / FFT_SIZE))
+        real = _row(signal, this) + _row(signal, mirror) + odd_real * cosine - odd_imaginary * sine
+        imaginary = _row(signal, this + 1) - _row(signal, mirror + 1) + odd_real * sine + odd_imaginary * cosine
+        _set_row(spectrum, index, (real * real + imaginary * imaginary) * (0.25 / FFT_SIZE))
+
+
+@step
+def _row(rows: np.ndarray, index: int) -> Any:
+    return load(rows, index * LANES)
+
+
+@step
+def _set_row(rows: np.ndarray, index: int, value: Any) -> None:
+    store(rows, index * LANES, value)
