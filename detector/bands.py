@@ -3,8 +3,16 @@
 import numpy as np
 from numba import njit
 
+from phonoscope.filterbank import (
+    BIN_HZ,
+    Filterbank,
+    band_powers,
+    hz_to_mel,
+    mel_to_hz,
+    regular_starts,
+    triangles,
+)
 from phonoscope.lanes import LANES, load, log2, store
-from phonoscope.spectrum import BIN_HZ, Filterbank, band_powers, hz_to_mel, mel_to_hz, regular_starts, triangles
 from phonoscope.timing import FRAME_SAMPLES, HOP_S, SAMPLE_RATE
 
 BANDS = 64

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from phonoscope.spectrum import BIN_HZ, FFT_SIZE, Filterbank, hz_to_mel, mel_to_hz, regular_starts, triangles
+from phonoscope.filterbank import (
+    BIN_HZ,
+    FFT_SIZE,
+    Filterbank,
+    hz_to_mel,
+    mel_to_hz,
+    regular_starts,
+    triangles,
+)
 from phonoscope.timing import FRAME_SAMPLES, SAMPLE_RATE, frame_count
 
 CEPSTRA = 13
@@ -18,7 +26,9 @@ def _filterbank() -> Filterbank:
     edges_hz = mel_to_hz(np.linspace(0, hz_to_mel(SAMPLE_RATE / 2), _BANDS + 2))
     edge_bins = ((FFT_SIZE + 1) * edges_hz / SAMPLE_RATE).astype(int)
     whole_spectrum = np.ones(len(BIN_HZ))
-    return Filterbank(np.hamming(FRAME_SAMPLES), 0.97, np.vstack([triangles(BIN_HZ[edge_bins]), whole_spectrum]))
+    return Filterbank(
+        np.hamming(FRAME_SAMPLES), 0.97, np.vstack([triangles(BIN_HZ[edge_bins]), whole_spectrum])
+    )
 
 
 def _cosine_transform() -> np.ndarray:

@@ -1,131 +1,100 @@
-"""Frames of samples to power in frequency bands: the first step of both front ends.
+"""The power spectrum of one frame, pre-emphasised, from which formants are measured.
 
-NumPy's FFT alone takes longer than the network. This one has a frame in each lane, so it needs no shuffling.
+A 512-point transform in two stages (32 × 16), each a small matrix product. Bin `k` lies at
+`(k + 0.5) * BIN_HZ`: the half step makes the two halves of a real signal's spectrum exact mirror images.
 """
 
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from phonoscope.lanes import LANES, load, spread, step, store
-from phonoscope.timing import HOP_SAMPLES, SAMPLE_RATE
+from phonoscope.lanes import LANES, load, multiply_add, reverse, spread, step, store
+from phonoscope.timing import SAMPLE_RATE
 
-FFT_SIZE = 512
-BIN_HZ = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE)
+WINDOW_SAMPLES = 512
+BIN_HZ = SAMPLE_RATE / WINDOW_SAMPLES
+_ROWS = WINDOW_SAMPLES // LANES
+_GROUPS = 7
+BINS = _GROUPS * _ROWS - LANES  # to 6.5 kHz
 
-# A real FFT is done as a complex one of half the size, on even samples and odd ones.
-_HALF = FFT_SIZE // 2
-_COSINES = np.cos(2 * np.pi * np.arange(_HALF + 1) / FFT_SIZE).astype(np.float32)
-_SINES = -np.sin(2 * np.pi * np.arange(_HALF + 1) / FFT_SIZE).astype(np.float32)
-_BIT_REVERSED = np.array([int(f"{index % _HALF:08b}"[::-1], 2) for index in range(_HALF + 1)])
+SCRATCH = {"windowed": WINDOW_SAMPLES, "real": LANES * LANES, "imaginary": LANES * LANES, "power": BINS}
 
 
-def hz_to_mel(hz: np.ndarray | float) -> np.ndarray:
-    return 2595 * np.log10(1 + np.asarray(hz) / 700)
-
-
-def mel_to_hz(mel: np.ndarray) -> np.ndarray:
-    return 700 * (10 ** (mel / 2595) - 1)
-
-
-def triangles(edges_hz: np.ndarray) -> np.ndarray:
-    """[bands + 2] edges to [bands, bins] weights that peak at 1."""
-    low, centre, high = edges_hz[:-2, None], edges_hz[1:-1, None], edges_hz[2:, None]
-    return np.maximum(0, np.minimum((BIN_HZ - low) / (centre - low), (high - BIN_HZ) / (high - centre)))
-
-
-class Filterbank:
-    """Pre-emphasis, a window, the power spectrum, and [bands, bins] weights on it."""
-
-    def __init__(self, window: np.ndarray, emphasis: float, weights: np.ndarray) -> None:
-        self.window = window.astype(np.float32)
-        self.emphasis = np.float32(emphasis)
-        self.weights = np.ascontiguousarray(weights, np.float32)
-        used = weights > 0
-        self.spans = np.stack([used.argmax(1), weights.shape[1] - used[:, ::-1].argmax(1)], 1)
-
-    def powers(self, samples: np.ndarray, starts: np.ndarray) -> np.ndarray:
-        """[frames, bands], for frames at `starts`. Each also reads the sample before its start."""
-        if len(starts) and not 1 <= starts.min() <= starts.max() <= len(samples) - len(self.window):
-            raise IndexError("a frame lies outside the samples")
-        return band_powers(samples, starts, self.window, self.emphasis, self.weights, self.spans)
-
-
-@njit(cache=True, nogil=True)
-def regular_starts(first_start: int, count: int) -> np.ndarray:
-    return first_start + HOP_SAMPLES * np.arange(count)
-
-
-@njit(cache=True, nogil=True)
-def band_powers(
-    samples: np.ndarray,
-    starts: np.ndarray,
-    window: np.ndarray,
-    emphasis: np.float32,
-    weights: np.ndarray,
-    spans: np.ndarray,
-) -> np.ndarray:
-    powers = np.empty((len(starts), len(weights)), np.float32)
-    signal = np.zeros((FFT_SIZE, LANES), np.float32)
-    spectrum = np.empty((_HALF + 1, LANES), np.float32)
-    for first in range(0, len(starts), LANES):
-        count = min(LANES, len(starts) - first)
-        for lane in range(count):
-            frame = samples[starts[first + lane] - 1 :]
-            for index in range(len(window)):
-                signal[index, lane] = (frame[index + 1] - emphasis * frame[index]) * window[index]
-        signal[len(window) :] = 0
-        _transform(signal)
-        _power_spectrum(signal, spectrum)
-        for band in range(len(weights)):
-            total = spread(0)
-            for index in range(spans[band, 0], spans[band, 1]):
-                total = total + _row(spectrum, index) * weights[band, index]
-            _set_row(signal, band, total)
-        for lane in range(count):
-            for band in range(len(weights)):
-                powers[first + lane, band] = signal[band, lane]
-    return powers
+def spectrum_tables() -> dict[str, np.ndarray]:
+    """The window, and the cosines and sines of the first stage, the turn between them and the second."""
+    lanes = np.arange(LANES)
+    angles = {
+        "first": np.outer(np.arange(_ROWS), lanes + 0.5) / _ROWS,
+        "turn": np.outer(lanes, lanes + 0.5) / WINDOW_SAMPLES,
+        "second": np.outer(np.arange(_GROUPS), lanes) / LANES,
+    }
+    return {
+        "window": np.hanning(WINDOW_SAMPLES + 2)[1:-1],
+        **{f"{name}_cos": np.cos(2 * np.pi * turns).ravel() for name, turns in angles.items()},
+        **{f"{name}_sin": np.sin(2 * np.pi * turns).ravel() for name, turns in angles.items()},
+    }
 
 
 @step
-def _transform(signal: np.ndarray) -> None:
-    """An FFT in place on rows that are real and imaginary by turns. Its output is in bit-reversed order."""
-    gap = _HALF
-    while gap >= 2:
-        for offset in range(0, gap, 2):
-            turn = offset * (_HALF // gap)
-            cosine, sine = spread(_COSINES[turn]), spread(_SINES[turn])
-            for top in range(offset, FFT_SIZE, 2 * gap):
-                top_real, top_imaginary = _row(signal, top), _row(signal, top + 1)
-                low_real, low_imaginary = _row(signal, top + gap), _row(signal, top + gap + 1)
-                real, imaginary = top_real - low_real, top_imaginary - low_imaginary
-                _set_row(signal, top, top_real + low_real)
-                _set_row(signal, top + 1, top_imaginary + low_imaginary)
-                _set_row(signal, top + gap, real * cosine - imaginary * sine)
-                _set_row(signal, top + gap + 1, real * sine + imaginary * cosine)
-        gap //= 2
+def measure_spectrum(samples: np.ndarray, centre: int, state: Any, tables: Any) -> None:
+    """Fills `state.power` from the samples around `centre`."""
+    start = centre - WINDOW_SAMPLES // 2
+    for at in range(0, WINDOW_SAMPLES, LANES):
+        rise = load(samples, start + at) - load(samples, start + at - 1)
+        store(state.windowed, at, rise * load(tables.window, at))
+    for column in range(0, LANES, 4):
+        _transform_four_columns(column, state, tables)
+    for group in range(_GROUPS):
+        real_cos = real_sin = imaginary_cos = imaginary_sin = spread(0)
+        for column in range(LANES):
+            real, imaginary = load(state.real, column * LANES), load(state.imaginary, column * LANES)
+            cos, sin = tables.second_cos[group * LANES + column], tables.second_sin[group * LANES + column]
+            real_cos = multiply_add(real, cos, real_cos)
+            real_sin = multiply_add(real, sin, real_sin)
+            imaginary_cos = multiply_add(imaginary, cos, imaginary_cos)
+            imaginary_sin = multiply_add(imaginary, sin, imaginary_sin)
+        real, imaginary = real_cos - imaginary_sin, imaginary_cos + real_sin
+        store(state.power, group * _ROWS, real * real + imaginary * imaginary)
+        if group:  # The same sums give the negative frequencies, which mirror the bins just below.
+            real, imaginary = real_cos + imaginary_sin, imaginary_cos - real_sin
+            store(state.power, group * _ROWS - LANES, reverse(real * real + imaginary * imaginary))
 
 
 @step
-def _power_spectrum(signal: np.ndarray, spectrum: np.ndarray) -> None:
-    """Separates the transforms of the even and odd samples, and joins them as |X|² / FFT_SIZE."""
-    for index in range(_HALF + 1):
-        this, mirror = 2 * _BIT_REVERSED[index], 2 * _BIT_REVERSED[_HALF - index]
-        odd_real = _row(signal, this + 1) + _row(signal, mirror + 1)
-        odd_imaginary = _row(signal, mirror) - _row(signal, this)
-        cosine, sine = spread(_COSINES[index]), spread(_SINES[index])
-        real = _row(signal, this) + _row(signal, mirror) + odd_real * cosine - odd_imaginary * sine
-        imaginary = _row(signal, this + 1) - _row(signal, mirror + 1) + odd_real * sine + odd_imaginary * cosine
-        _set_row(spectrum, index, (real * real + imaginary * imaginary) * (0.25 / FFT_SIZE))
+def _transform_four_columns(column: int, state: Any, tables: Any) -> None:
+    """Four at a time, so that eight independent sums keep the multipliers busy."""
+    real0 = real1 = real2 = real3 = imaginary0 = imaginary1 = imaginary2 = imaginary3 = spread(0)
+    windowed = state.windowed
+    for row in range(0, WINDOW_SAMPLES, LANES):
+        cos, sin = load(tables.first_cos, row), load(tables.first_sin, row)
+        at = row + column
+        real0, imaginary0 = (
+            multiply_add(cos, windowed[at], real0),
+            multiply_add(sin, windowed[at], imaginary0),
+        )
+        at += 1
+        real1, imaginary1 = (
+            multiply_add(cos, windowed[at], real1),
+            multiply_add(sin, windowed[at], imaginary1),
+        )
+        at += 1
+        real2, imaginary2 = (
+            multiply_add(cos, windowed[at], real2),
+            multiply_add(sin, windowed[at], imaginary2),
+        )
+        at += 1
+        real3, imaginary3 = (
+            multiply_add(cos, windowed[at], real3),
+            multiply_add(sin, windowed[at], imaginary3),
+        )
+    _turn(real0, imaginary0, column * LANES, state, tables)
+    _turn(real1, imaginary1, (column + 1) * LANES, state, tables)
+    _turn(real2, imaginary2, (column + 2) * LANES, state, tables)
+    _turn(real3, imaginary3, (column + 3) * LANES, state, tables)
 
 
 @step
-def _row(rows: np.ndarray, index: int) -> Any:
-    return load(rows, index * LANES)
-
-
-@step
-def _set_row(rows: np.ndarray, index: int, value: Any) -> None:
-    store(rows, index * LANES, value)
+def _turn(real: Any, imaginary: Any, at: int, state: Any, tables: Any) -> None:
+    cos, sin = load(tables.turn_cos, at), load(tables.turn_sin, at)
+    store(state.real, at, real * cos - imaginary * sin)
+    store(state.imaginary, at, real * sin + imaginary * cos)
