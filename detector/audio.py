@@ -1,6 +1,5 @@
 """Audio files of any ordinary format, read as mono a block at a time."""
 
-import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import numpy as np
 
 from phonoscope.errors import AudioError
 from phonoscope.files import find_files
-from phonoscope.resampling import Resampler
+from phonoscope.resampling import Resampler, check_sample_rate
 from phonoscope.samples import Mixer
 
 AUDIO_SUFFIXES = frozenset(
@@ -19,6 +18,8 @@ AUDIO_SUFFIXES = frozenset(
     ".ogg .opus .rf64 .sph .w64 .wav .wave .weba .webm .wma .wv".split()
 )
 BLOCK_SAMPLES = 1 << 18
+MAX_GAP_S = 600
+_JITTER_S = 0.05  # browsers stamp packets by the wall clock, so a smaller gap is no loss
 _OPEN_OPTIONS = {
     # Only containers that hold their own audio: a playlist would open other files, or URLs.
     "format_whitelist": "aac,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,nistsphere,ogg,w64,wav,wv",
@@ -26,29 +27,36 @@ _OPEN_OPTIONS = {
 }
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 
-_log = logging.getLogger(__name__)
-
 
 class AudioFile:
     """The first sound track of a file. `channel` counts from 1; without it the channels are mixed.
 
     `duration_s` is what the header claims, if anything: good for a progress bar, not for counting.
+    `warning` says, after the last block, if damaged audio was replaced by silence.
     """
 
     def __init__(self, path: str | os.PathLike[str], channel: int | None = None) -> None:
         self.path = Path(path)
+        self.warning: str | None = None
         self._channel = channel
         try:
             # As a Path, a name such as "take:1.wav" is never taken for a URL.
             self._container = av.open(self.path, container_options=_OPEN_OPTIONS)
+        except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
+            raise AudioError(f"{self.path}: {str(error.strerror).lower()}") from error
         except av.FFmpegError as error:
-            raise AudioError(f"{self.path}: {self._why_unreadable(error)}") from error
-        tracks = [track for track in self._container.streams.audio if track.codec_context is not None]
-        if not tracks or tracks[0].sample_rate <= 0:
+            raise AudioError(f"{self.path}: {_why_not_audio(self.path)}") from error
+        try:
+            tracks = [track for track in self._container.streams.audio if track.codec_context is not None]
+            if not tracks:
+                raise AudioError("holds no sound track that can be read")
+            self._track = tracks[0]
+            if not self._track.codec_context.sample_rate:  # the format was only guessed, from the name
+                raise AudioError(_why_not_audio(self.path))
+            self.sample_rate = check_sample_rate(self._track.codec_context.sample_rate)
+        except AudioError as error:
             self.close()
-            raise AudioError(f"{self.path}: holds no sound track that can be read")
-        self._track = tracks[0]
-        self.sample_rate: int = self._track.sample_rate
+            raise AudioError(f"{self.path}: {error}") from error
         duration = self._container.duration
         self.duration_s: float | None = duration / av.time_base if duration and duration > 0 else None
 
@@ -63,37 +71,96 @@ class AudioFile:
 
     def blocks(self) -> Iterator[np.ndarray]:
         """Mono float32 at `sample_rate`, from start to end, with the codec's delay taken out."""
+        mixers: dict[int, Mixer] = {}  # by number of channels, which may change where files were joined
         try:
-            mixer = None
-            for block in self._joined():
-                mixer = mixer or Mixer(self._channel, channel_count=block.shape[1])
-                yield mixer.mono(block)
+            for block in _joined(self._pieces()):
+                count = block.shape[1]
+                yield mixers.setdefault(count, Mixer(self._channel, count)).mono(block)
         except av.FFmpegError as error:
-            raise AudioError(f"{self.path}: can't be decoded ({error.strerror})") from error
+            raise AudioError(f"{self.path}: can't be decoded: {str(error.strerror).lower()}") from error
         except AudioError as error:
             raise AudioError(f"{self.path}: {error}") from error
 
-    def _joined(self) -> Iterator[np.ndarray]:
-        pieces: list[np.ndarray] = []
-        size = 0
-        for piece in self._decoded():
-            if pieces and (size >= BLOCK_SAMPLES or piece.shape[1] != pieces[0].shape[1]):
-                yield np.concatenate(pieces)
-                pieces, size = [], 0
-            pieces.append(piece)
-            size += piece.size
-        if pieces:
-            yield np.concatenate(pieces)
+    def _pieces(self) -> Iterator[np.ndarray]:
+        """[samples, channels]. Audio that is lost or damaged becomes silence, so that later times stay true."""
+        rate, position, lost = self.sample_rate, 0, 0
+        origin_s = self._picture_start_s()
+        after_damage = False
+        for frame in self._frames():
+            if frame is None:
+                after_damage = True
+                continue
+            if frame.sample_rate != rate:
+                raise AudioError(
+                    f"changes from {rate} to {frame.sample_rate} Hz at {position / rate:.1f} s: split it there"
+                )
+            piece = _frame_samples(frame)
+            if (time_s := frame.time) is not None:
+                if origin_s is None:
+                    origin_s = time_s - position / rate
+                gap_s = time_s - origin_s - position / rate
+                if gap_s > (0 if after_damage else _JITTER_S):
+                    if gap_s > MAX_GAP_S:
+                        raise AudioError(
+                            f"is damaged: its clock jumps by {gap_s:.0f} s at {position / rate:.1f} s"
+                        )
+                    gap = round(gap_s * rate)
+                    yield from _silence(gap, piece)
+                    lost += gap if position else 0
+                    position += gap
+            after_damage = False
+            position += len(piece)
+            yield piece
+        if lost:
+            self.warning = (
+                f"{self.path}: {lost / rate:.2f} s are missing or damaged, and were read as silence"
+            )
+        if after_damage and not position:
+            raise AudioError("is damaged: none of its audio can be decoded")
 
-    def _decoded(self) -> Iterator[np.ndarray]:
+    def _frames(self) -> Iterator[av.AudioFrame | None]:
+        """None stands for a packet that is damaged, as the last one is when a recorder has crashed."""
         for packet in self._container.demux(self._track):
-            for frame in packet.decode():
-                yield _frame_samples(frame)
+            try:
+                yield from packet.decode()
+            except av.FFmpegError:
+                yield None
 
-    def _why_unreadable(self, error: av.FFmpegError) -> str:
-        if isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError | NotADirectoryError):
-            return str(error.strerror).lower()
-        return "is not audio in a known format, or is cut off inside its header"
+    def _picture_start_s(self) -> float | None:
+        """A film's times count from its first picture, even if the sound starts later."""
+        for video in self._container.streams.video:
+            is_cover = video.disposition & av.stream.Disposition.attached_pic
+            if not is_cover and video.start_time is not None and video.time_base:
+                return float(video.start_time * video.time_base)
+        return None
+
+
+def _why_not_audio(path: Path) -> str:
+    if path.is_file() and not path.stat().st_size:
+        return "is empty"
+    return "is not audio in a known format, or is cut off inside its header"
+
+
+def _joined(pieces: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
+    """Codecs give a few milliseconds at a time, and everything after them is faster on long blocks."""
+    held: list[np.ndarray] = []
+    size = 0
+    for piece in pieces:
+        if held and (
+            size >= BLOCK_SAMPLES or piece.shape[1] != held[0].shape[1] or piece.dtype != held[0].dtype
+        ):
+            yield np.concatenate(held)
+            held, size = [], 0
+        held.append(piece)
+        size += piece.size
+    if held:
+        yield np.concatenate(held)
+
+
+def _silence(count: int, like: np.ndarray) -> Iterator[np.ndarray]:
+    step = BLOCK_SAMPLES // like.shape[1]
+    for start in range(0, count, step):
+        yield np.zeros((min(step, count - start), like.shape[1]), np.float32)
 
 
 def _frame_samples(frame: av.AudioFrame) -> np.ndarray:

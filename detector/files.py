@@ -72,4 +72,6 @@ def atomic_write(path: str | os.PathLike[str], mode: str = "w") -> Iterator[IO[A
             partial.unlink(missing_ok=True)
             raise
     except OSError as error:
-        raise OutputError(f"{path}: can't be written: {str(error.strerror or error).lower()}") from error
+        blocking = [parent for parent in path.parents if os.path.isfile(parent)]  # noqa: PTH113
+        cause = f"{blocking[0]} is not a folder" if blocking else str(error.strerror or error).lower()
+        raise OutputError(f"{path}: can't be written: {cause}") from error

@@ -58,10 +58,11 @@ class Mixer:
             return _scaled(array[:, self._channel - 1])
         if count == 1:
             return _scaled(array[:, 0])
+        scaled = _scaled(array)
         if self._state is None:
             self._state = np.zeros((5, count))
-            self._state[-1] = 1
-        return _blend(_scaled(array), self._state)
+            self._state[0], self._state[-1] = scaled[0], 1
+        return _blend(scaled, self._state)
 
     def _channels_last(self, array: np.ndarray) -> np.ndarray:
         if self._layout is None:

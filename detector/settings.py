@@ -33,10 +33,11 @@ def load_yaml(path: str | os.PathLike[str], kind: type[Settings]) -> Settings:
         raise SettingsError(f"{path}: {line}{error.problem}") from error
     except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         message = str(error).splitlines()[0].replace("Object contains unknown field", "unknown key")
+        message = message.replace("Expected `bool`", "Expected true or false")
         raise SettingsError(f"{path}: {message.replace('`$.', '`')}") from error
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(yaml.CSafeLoader):
     """Refuses a key given twice, and reads only true and false as booleans, as YAML 1.2 does."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
@@ -51,7 +52,8 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
     def construct_boolean(self, node: yaml.ScalarNode) -> bool | str:
-        return {"true": True, "false": False}.get(node.value.lower(), node.value)
+        text = self.construct_yaml_str(node)
+        return {"true": True, "false": False}.get(text.lower(), text)
 
 
 _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_boolean)

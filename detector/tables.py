@@ -36,7 +36,9 @@ def read_table(path: str | os.PathLike[str], required: Collection[str] = ()) -> 
             if _names(cells) != header:  # tables joined end to end repeat it
                 cells += [""] * (len(header) - len(cells))
                 table.append({name: cell for name, cell in zip(header, cells, strict=False) if name})
-    except (csv.Error, CorpusError) as error:
+    except csv.Error as error:
+        raise CorpusError(f"{path}: has a quote that is not closed, or not doubled ({error})") from error
+    except CorpusError as error:
         raise CorpusError(f"{path}: {error}") from error
     return table
 
@@ -46,26 +48,26 @@ def _find_header(text: str, required: Collection[str]) -> tuple[str, int]:
     best, best_score = (_DELIMITERS[0], 0), (0, 0, 0)
     for delimiter in _DELIMITERS:
         try:
-            rows = [cells for _, cells in islice(_rows(text, delimiter), _HEADER_SEARCH_ROWS)]
+            rows = [cells for _, cells in islice(_rows(text, delimiter, strict=False), _HEADER_SEARCH_ROWS)]
         except csv.Error:
             continue
         for index, cells in enumerate(rows):
             filled = sum(map(bool, cells))
             agreeing = sum(len(other) == len(cells) for other in rows)
             score = len(set(required) & set(_names(cells))), (filled > 1) * agreeing, -index
-            if score > best_score and (score[0] or 2 * filled > len(cells)):
+            if score > best_score and (score[0] or 2 * filled >= len(cells)):
                 best, best_score = (delimiter, index), score
     return best
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of each row that is not empty."""
     lines = io.StringIO(text)
     if delimiter == "\t":
         # Tab-separated transcripts hold bare quotes, which must not swallow the lines after them.
         rows = ((number, [*map(_unquoted, line.split("\t"))]) for number, line in enumerate(lines, 1))
     else:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
         rows = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
     return ((number, cells) for number, cells in rows if any(cells))
 

@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
@@ -80,14 +81,14 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
     else:
         rows = {key: {} for key in audio}
     taken: dict[str, Path] = {}
-    folder_name = folder.resolve().name
-    for key, row in rows.items():
+    for (key, row), (language, speaker) in zip(
+        rows.items(), _places(folder.resolve().name, rows), strict=True
+    ):
         stem = _stem(key)
         if stem in taken:
             survey.problems.append(Problem(audio[key], f"would share a TextGrid with {taken[stem].name}"))
             continue
         taken[stem] = audio[key]
-        language, speaker = _place(folder_name, key.split("/")[:-1])
         language = row.get("language") or language
         text = row.get("text", "")
         recording = Recording(
@@ -118,18 +119,17 @@ def normalise_sentence(text: str) -> str:
     return " ".join("".join(kept).split())
 
 
-def _place(folder_name: str, parents: list[str]) -> tuple[str, str]:
-    """The language and the speaker, from the folders between the corpus's own and a recording."""
-    # A corpus folder named like a code holds that one language, unless its subfolders are codes too.
-    if _LANGUAGE_CODE.fullmatch(folder_name) and not (
-        len(parents) > 1 and _LANGUAGE_CODE.fullmatch(parents[0])
-    ):
-        return folder_name, parents[0] if parents else folder_name
-    if len(parents) > 1:
-        return parents[0], parents[1]
-    if parents:
-        return parents[0] if _LANGUAGE_CODE.fullmatch(parents[0]) else UNKNOWN_LANGUAGE, parents[0]
-    return UNKNOWN_LANGUAGE, folder_name
+def _places(folder_name: str, keys: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each recording's language and speaker, as far as the folders tell them."""
+    paths = [key.split("/")[:-1] for key in keys]
+    are_codes = all(parents and _LANGUAGE_CODE.fullmatch(parents[0]) for parents in paths)
+    have_speakers = all(len(parents) > 1 for parents in paths)
+    is_code = _LANGUAGE_CODE.fullmatch(folder_name) is not None
+    for parents in paths:
+        if (are_codes and have_speakers) or (not is_code and (are_codes or len(parents) > 1)):
+            yield parents[0], parents[:2][-1]
+        else:
+            yield folder_name if is_code else UNKNOWN_LANGUAGE, parents[0] if parents else folder_name
 
 
 def _indexed_rows(folder: Path, audio: dict[str, Path], problems: list[Problem]) -> dict[str, dict[str, str]]:
