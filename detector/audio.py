@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import av
 import numpy as np
@@ -19,6 +19,7 @@ AUDIO_SUFFIXES = frozenset(
 )
 BLOCK_SAMPLES = 1 << 18
 MAX_GAP_S = 600
+_LOSSY_PEAK = 2.0  # lossy codecs overshoot a little; more than this is a damaged packet
 _JITTER_S = 0.05  # browsers stamp packets by the wall clock, so a smaller gap is no loss
 _OPEN_OPTIONS = {
     # Only containers that hold their own audio: a playlist would open other files, or URLs.
@@ -74,6 +75,8 @@ class AudioFile:
         mixers: dict[int, Mixer] = {}  # by number of channels, which may change where files were joined
         try:
             for block in _joined(self._pieces()):
+                if block.dtype.kind == "f" and not self._track.codec_context.name.startswith("pcm"):
+                    block.clip(-_LOSSY_PEAK, _LOSSY_PEAK, out=block)
                 count = block.shape[1]
                 yield mixers.setdefault(count, Mixer(self._channel, count)).mono(block)
         except av.FFmpegError as error:
@@ -82,7 +85,7 @@ class AudioFile:
             raise AudioError(f"{self.path}: {error}") from error
 
     def _pieces(self) -> Iterator[np.ndarray]:
-        """[samples, channels]. Audio that is lost or damaged becomes silence, so that later times stay true."""
+        """[samples, channels]. Lost or damaged audio becomes silence, so that later times stay true."""
         rate, position, lost = self.sample_rate, 0, 0
         origin_s = self._picture_start_s()
         after_damage = False
@@ -91,9 +94,7 @@ class AudioFile:
                 after_damage = True
                 continue
             if frame.sample_rate != rate:
-                raise AudioError(
-                    f"changes from {rate} to {frame.sample_rate} Hz at {position / rate:.1f} s: split it there"
-                )
+                raise AudioError(f"changes from {rate} to {frame.sample_rate} Hz at {position / rate:.1f} s")
             piece = _frame_samples(frame)
             if (time_s := frame.time) is not None:
                 if origin_s is None:
@@ -120,9 +121,10 @@ class AudioFile:
 
     def _frames(self) -> Iterator[av.AudioFrame | None]:
         """None stands for a packet that is damaged, as the last one is when a recorder has crashed."""
+        decoder = _decoder(self._track.codec_context)
         for packet in self._container.demux(self._track):
             try:
-                yield from packet.decode()
+                yield from decoder.decode(packet)
             except av.FFmpegError:
                 yield None
 
@@ -133,6 +135,17 @@ class AudioFile:
             if not is_cover and video.start_time is not None and video.time_base:
                 return float(video.start_time * video.time_base)
         return None
+
+
+def _decoder(default: av.AudioCodecContext) -> av.AudioCodecContext:
+    """FFmpeg's own Opus decoder turns a rare packet of speech into a burst 50 dB over full scale."""
+    if default.name != "opus":
+        return default
+    reference = cast(av.AudioCodecContext, av.CodecContext.create("libopus", "r"))
+    reference.extradata, reference.layout = default.extradata, default.layout
+    reference.sample_rate = default.sample_rate
+    reference.options = {"request_sample_fmt": "flt"}
+    return reference
 
 
 def _why_not_audio(path: Path) -> str:

@@ -91,6 +91,12 @@ def test_damage_in_the_middle_is_named_and_later_times_stay_true(tmp_path, name)
     assert_is_sweep(read_speech(path)[5 * 16000 :])
 
 
+def test_opus_speech_is_decoded_as_the_reference_decoder_does(data):
+    path = data("speech") / "ml/d1017e/ml1437.opus"
+    reference, _ = soundfile.read(path)
+    assert np.abs(read_speech(path) - reference).max() < 0.1
+
+
 def test_joined_files_of_two_rates_are_refused(tmp_path):
     for rate in 16000, 22050:
         encode(tmp_path / f"{rate}.mp3", sweep(rate), rate, "libmp3lame")
