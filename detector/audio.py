@@ -88,6 +88,7 @@ class AudioFile:
         """[samples, channels]. Lost or damaged audio becomes silence, so that later times stay true."""
         rate, position, lost = self.sample_rate, 0, 0
         origin_s = self._picture_start_s()
+        tick_s = float(self._track.time_base or 0)
         after_damage = False
         for frame in self._frames():
             if frame is None:
@@ -96,7 +97,8 @@ class AudioFile:
             if frame.sample_rate != rate:
                 raise AudioError(f"changes from {rate} to {frame.sample_rate} Hz at {position / rate:.1f} s")
             piece = _frame_samples(frame)
-            if (time_s := frame.time) is not None:
+            if frame.pts is not None:
+                time_s = frame.pts * tick_s
                 if origin_s is None:
                     origin_s = time_s - position / rate
                 gap_s = time_s - origin_s - position / rate
@@ -143,7 +145,7 @@ def _decoder(default: av.AudioCodecContext) -> av.AudioCodecContext:
         return default
     reference = cast(av.AudioCodecContext, av.CodecContext.create("libopus", "r"))
     reference.extradata, reference.layout = default.extradata, default.layout
-    reference.sample_rate = default.sample_rate
+    reference.sample_rate, reference.pkt_timebase = default.sample_rate, default.pkt_timebase
     reference.options = {"request_sample_fmt": "flt"}
     return reference
 
