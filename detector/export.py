@@ -28,14 +28,11 @@ def column_decimals(column: str) -> int:
 class CsvWriter:
     """Writes the header at once, then rows as they come, to a binary file. `source` fills a column `file`."""
 
-    def __init__(
-        self, file: IO[bytes], columns: Sequence[str], source: str | None = None, header: bool = True
-    ) -> None:
+    def __init__(self, file: IO[bytes], columns: Sequence[str], source: str | None = None) -> None:
         self._file = file
         end = "\n" if source is None else csv_line(["", source])
         self._format = _row_format(tuple(columns), "csv", end)
-        if header:
-            file.write(_csv_header(tuple(columns) if source is None else (*columns, "file")))
+        file.write(_csv_header(tuple(columns) if source is None else (*columns, "file")))
 
     def write(self, frames: "Frames") -> None:
         self._file.write(self._format.rows(frames.table))

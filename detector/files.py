@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -12,17 +12,19 @@ from phonoscope.errors import OutputError, PhonoscopeError
 MAX_TEXT_BYTES = 256 << 20
 
 
-def find_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
+def _fail(error: OSError) -> None:
+    raise error
+
+
+def find_files(
+    folder: Path, suffixes: Collection[str], on_error: Callable[[OSError], None] = _fail
+) -> list[Path]:
     """The files below a folder with these lower-case suffixes, in any case, sorted.
 
     Hidden files and folders, such as the `._x.wav` of macOS, are left out; links to folders are not followed.
     """
-
-    def fail(error: OSError) -> None:
-        raise error
-
     found = []
-    for parent, folders, names in os.walk(folder, onerror=fail):
+    for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
         found += [path for path in paths if path.suffix.lower() in suffixes]

@@ -8,7 +8,7 @@ import math
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from phonoscope.errors import LabelError
@@ -16,6 +16,7 @@ from phonoscope.files import atomic_write, read_text
 from phonoscope.phonology import is_silence, is_unknown_word, sampa_to_ipa
 
 MAX_TEXTGRID_BYTES = 128 << 20
+TIER_LIST_LINE = "item []:\n"
 # Tools that round their times leave overlaps as small as this.
 _OVERLAP_TOLERANCE_S = 0.001
 # A string, a comment, or a number that stands alone; so not the 1 of "item [1]:".
@@ -148,13 +149,12 @@ def _parse(tokens: Iterator[str]) -> list[Tier]:
     return tiers
 
 
-def textgrid_lines(tiers: Mapping[str, Sequence[Interval]], duration_s: float) -> Iterator[str]:
+def textgrid_lines(tiers: Mapping[str, Iterable[Interval]], duration_s: float) -> Iterator[str]:
     """A TextGrid in the long form, a few lines at a time. Gaps become empty intervals."""
-    ends = (interval.end for intervals in tiers.values() for interval in intervals)
-    # Praat refuses a grid of no length.
-    end_s = max(duration_s, max(ends, default=0.0)) or _OVERLAP_TOLERANCE_S
+    end_s = duration_s or _OVERLAP_TOLERANCE_S  # Praat refuses a grid of no length
     yield 'File type = "ooTextFile"\nObject class = "TextGrid"\n\n'
-    yield f"xmin = 0\nxmax = {_seconds(end_s)}\ntiers? <exists>\nsize = {len(tiers)}\nitem []:\n"
+    yield f"xmin = 0\nxmax = {_seconds(end_s)}\ntiers? <exists>\nsize = {len(tiers)}\n"
+    yield TIER_LIST_LINE
     for tier_number, (name, intervals) in enumerate(tiers.items(), 1):
         filled = list(_without_gaps(intervals, end_s))
         yield (
@@ -172,11 +172,12 @@ def write_textgrid(
     path: str | os.PathLike[str], tiers: Mapping[str, Sequence[Interval]], duration_s: float
 ) -> None:
     """Write interval tiers as UTF-8. Each tier's intervals are in order of time."""
+    end_s = max([duration_s, *(intervals[-1].end for intervals in tiers.values() if intervals)])
     with atomic_write(path) as file:
-        file.writelines(textgrid_lines(tiers, duration_s))
+        file.writelines(textgrid_lines(tiers, end_s))
 
 
-def _without_gaps(intervals: Sequence[Interval], end_s: float) -> Iterator[tuple[float, float, str]]:
+def _without_gaps(intervals: Iterable[Interval], end_s: float) -> Iterator[tuple[float, float, str]]:
     reached = 0.0
     for interval in intervals:
         start, end = round(interval.start, 7), round(interval.end, 7)

@@ -69,7 +69,7 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
     audio: dict[str, Path] = {}
     grids: dict[str, Path] = {}
     for path in find_files(folder, AUDIO_SUFFIXES | {_GRID_SUFFIX}):
-        if not _is_file_inside(path, folder):
+        if not is_file_inside(path, folder):
             survey.problems.append(Problem(path, "is not a file inside the corpus folder"))
         elif path.suffix.lower() == _GRID_SUFFIX:
             grids[_stem(_key(path, folder))] = path
@@ -135,7 +135,7 @@ def _places(folder_name: str, keys: Collection[str]) -> Iterator[tuple[str, str]
 def _indexed_rows(folder: Path, audio: dict[str, Path], problems: list[Problem]) -> dict[str, dict[str, str]]:
     """The index's rows by their audio's key. Names are only looked up among the files found in the folder."""
     index = folder / INDEX_NAME
-    if not _is_file_inside(index, folder):
+    if not is_file_inside(index, folder):
         raise CorpusError(f"{index}: is not a file inside the corpus folder")
     by_stem = defaultdict(list)
     for key in audio:
@@ -164,7 +164,7 @@ def _indexed_rows(folder: Path, audio: dict[str, Path], problems: list[Problem])
     return rows
 
 
-def _is_file_inside(path: Path, folder: Path) -> bool:
+def is_file_inside(path: Path, folder: Path) -> bool:
     return path.is_file() and (not path.is_symlink() or path.resolve().is_relative_to(folder.resolve()))
 
 

@@ -1,0 +1,156 @@
+"""`phonoscope detect`: files and folders to results, on every core."""
+
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from phonoscope.columns import MEASURES
+from phonoscope.errors import OutputError, SettingsError
+from phonoscope.jobs import Job, find_sources, result_stems
+from phonoscope.progress import printable
+from phonoscope.recording_run import Options, Outcome, run_job
+from phonoscope.stream import Stream
+from phonoscope.timing import SAMPLE_RATE
+from phonoscope.workers import GROUP_BYTES, core_count, run_jobs
+
+SUFFIXES = {"csv": ".csv", "jsonl": ".jsonl", "textgrid": ".TextGrid", "timeline": ".txt"}
+# Less than this is done before workers could start, or a bar be read.
+_SMALL_BYTES = 1 << 20
+
+
+def detect_files(
+    paths: Sequence[Path], options: Options, out: Path | None, plot: bool, worker_count: int | None = None
+) -> bool:
+    """Results go to `out` or standard output, and faults to standard error. True if there was no fault."""
+    is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112
+    named_format = _format_named_by(out) if is_one_file else None
+    options = _settled(options, out, named_format, is_one_file)
+    sources, faults = find_sources(paths)
+    for fault in faults:
+        _say(fault)
+    with ExitStack() as stack:
+        stack.enter_context(_terminate_as_interrupt())
+        # Results that share standard output wait in files, so that each comes whole and in its turn.
+        spool = Path(stack.enter_context(tempfile.TemporaryDirectory())) if options.shares_output else None
+        jobs = []
+        for index, (source, stem) in enumerate(zip(sources, result_stems([*sources.values()]), strict=True)):
+            if out and named_format:
+                result, picture = out, out.with_suffix(".png")
+            else:
+                result = out and out / f"{stem}{SUFFIXES[options.format]}"
+                picture = Path(out or "", f"{stem}.png")
+            jobs.append(
+                Job(source, _size(source), spool / str(index) if spool else result, picture if plot else None)
+            )
+        _protect_inputs(jobs, paths)
+        if out and not named_format and os.path.isfile(out):  # noqa: PTH113
+            raise OutputError(f"{out}: is a file, and --out needs a folder")
+
+        failed = 0
+        has_header = False
+        outcomes = stack.enter_context(_running(jobs, options, out, plot, worker_count))
+        for job, outcome in zip(jobs, outcomes, strict=True):
+            failed += not outcome.done
+            if spool and job.result and job.result.exists():
+                _pass_on(job.result, skip_header=has_header and options.format == "csv")
+                has_header = True
+            if outcome.message:
+                _say(outcome.message)
+            if outcome.done and job.plot and not out:
+                _say(f"the plot is in {job.plot}")
+    sys.stdout.flush()
+    if out and jobs and sys.stderr.isatty():
+        _say(f"{len(jobs) - failed} of {len(jobs)} done, in {out}")
+    return not (failed or faults)
+
+
+def _format_named_by(out: Path | None) -> str | None:
+    """For `--out word.csv`, which names the result itself."""
+    if out is None or os.path.isdir(out):  # noqa: PTH112
+        return None
+    return next((name for name, suffix in SUFFIXES.items() if suffix.lower() == out.suffix.lower()), None)
+
+
+def _settled(options: Options, out: Path | None, named_format: str | None, is_one_file: bool) -> Options:
+    """With the format chosen, and checked once here rather than failing for every file."""
+    to_terminal = out is None and sys.stdout.isatty()
+    if named_format and options.format not in ("", named_format):
+        raise SettingsError(f"--format {options.format} doesn't match the name {out}")
+    options = replace(
+        options,
+        format=options.format or named_format or ("timeline" if to_terminal else "csv"),
+        width=shutil.get_terminal_size().columns if out is None else options.width,
+        colour=to_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
+        shares_output=out is None and not is_one_file,
+    )
+    if not 0 <= options.start_s < options.end_s:
+        raise SettingsError("--start must be at least 0, and before --end")
+    if not 0 <= options.threshold <= 1:
+        raise SettingsError("--threshold must be from 0 to 1")
+    columns = Stream(SAMPLE_RATE, options.model, options.columns).columns
+    if len(columns) == 1:
+        raise SettingsError("--columns needs a column besides time")
+    if options.format == "textgrid":
+        if options.shares_output:
+            raise SettingsError("several TextGrids can't share standard output: give --out")
+        if options.columns and (measures := [column for column in columns if column in MEASURES]):
+            raise SettingsError(f"{measures[0]} is no probability, so it makes no tier of a TextGrid")
+    return options
+
+
+def _running(
+    jobs: list[Job], options: Options, out: Path | None, plot: bool, worker_count: int | None
+) -> AbstractContextManager[Iterator[Outcome]]:
+    is_small = sum(job.size for job in jobs) < _SMALL_BYTES and not (plot and len(jobs) > 1)
+    description = None
+    if not is_small and (out or not sys.stdout.isatty()):
+        description = jobs[0].source.name if len(jobs) == 1 else f"{len(jobs):,} recordings"
+    count = worker_count or (1 if is_small else core_count())
+    # A plot takes far longer than its recording's size suggests.
+    return run_jobs(partial(run_job, options), jobs, count, description, 0 if plot else GROUP_BYTES)
+
+
+def _protect_inputs(jobs: list[Job], paths: Sequence[Path]) -> None:
+    """Only a file named on the command line can have a result's suffix."""
+    suffixes = {".png", *map(str.lower, SUFFIXES.values())}
+    inputs = {real for path in paths if (real := Path(os.path.realpath(path))).suffix.lower() in suffixes}
+    for target in (target for job in jobs for target in (job.result, job.plot) if inputs and target):
+        if target.exists() and any(each.exists() and target.samefile(each) for each in inputs):
+            raise OutputError(f"{target}: is an input, and would be overwritten: choose another --out")
+
+
+def _pass_on(result: Path, skip_header: bool) -> None:
+    with result.open("rb") as file:
+        if skip_header:
+            file.readline()
+        shutil.copyfileobj(file, sys.stdout.buffer)
+    sys.stdout.flush()
+    result.unlink()
+
+
+def _size(source: Path) -> int:
+    try:
+        return source.stat().st_size
+    except OSError:
+        return 0  # opening it will say why
+
+
+def _say(line: str) -> None:
+    print(f"phonoscope: {printable(line)}", file=sys.stderr)
+
+
+@contextmanager
+def _terminate_as_interrupt() -> Iterator[None]:
+    """So that `kill` cleans up as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,161 @@
+"""One recording through a stream, into its result and its plot."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from phonoscope.audio import AudioFile
+from phonoscope.bundle import load_bundle
+from phonoscope.columns import NOT_FEATURES
+from phonoscope.errors import OutputError, PhonoscopeError, SettingsError
+from phonoscope.export import CsvWriter, JsonLinesWriter
+from phonoscope.feature_tiers import TierWriter, is_untouched_result
+from phonoscope.files import atomic_write
+from phonoscope.frames import Frames
+from phonoscope.jobs import Job
+from phonoscope.overview import Overview
+from phonoscope.stream import Stream
+from phonoscope.timeline import PLACE_COLUMNS, Timeline
+from phonoscope.timing import HOP_S
+
+_PLOT_MAKER = "Phonoscope"
+_PNG_HEAD_BYTES = 256
+_FINISHING_S = 1.0  # more than any look-ahead: audio this far past `end_s` changes no frame before it
+
+Writer = CsvWriter | JsonLinesWriter | TierWriter | Timeline
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    format: str = ""  # csv, jsonl, textgrid or timeline; by default, what suits the output
+    model: str = "live"
+    columns: str | None = None
+    channel: int | None = None
+    threshold: float = 0.5
+    start_s: float = 0.0
+    end_s: float = math.inf
+    width: int = 120  # of a timeline
+    colour: bool = False
+    shares_output: bool = False  # several results follow one another, so rows name their file
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    done: bool
+    message: str | None = None  # one line that names the file
+
+
+def run_job(options: Options, job: Job, advance: Callable[[float], None]) -> Outcome:
+    """`advance` is told of the job's bytes as they are done. A fault of this job alone is not raised."""
+    left = float(job.size)
+
+    def advance_by_share(share: float) -> None:
+        nonlocal left
+        amount = min(left, share * job.size)
+        left -= amount
+        advance(amount)
+
+    try:
+        _protect_users_files(job, options)
+        with AudioFile(job.source, options.channel) as audio:
+            _detect(audio, job, options, advance_by_share)
+        outcome = Outcome(True, audio.warning)
+    except PhonoscopeError as error:
+        outcome = Outcome(False, str(error))
+    advance(left)
+    return outcome
+
+
+def _detect(audio: AudioFile, job: Job, options: Options, advance: Callable[[float], None]) -> None:
+    columns: str | list[str] | None = options.columns
+    if columns is None and options.format == "textgrid" and not job.plot:
+        columns = _features(load_bundle(options.model).columns)
+    stream = Stream(audio.sample_rate, options.model, columns)
+    shown_s = audio.duration_s and min(audio.duration_s, options.end_s) - options.start_s
+    overview = None
+    if job.plot:
+        overview = Overview(stream.columns, audio.sample_rate, options.start_s, options.end_s, shown_s)
+    sample_count = 0
+
+    def all_frames() -> Iterator[Frames]:
+        nonlocal sample_count
+        for block in audio.blocks():
+            sample_count += len(block)
+            if overview:
+                overview.listen(block)
+            yield stream.push(block)
+            advance(len(block) / audio.sample_rate / (audio.duration_s or math.inf))
+            if sample_count / audio.sample_rate > options.end_s + _FINISHING_S:
+                break
+        yield stream.finish()
+
+    with _opened(job.result) as file:
+        writer = _writer(file, job.source, stream.columns, options, shown_s)
+        for frames in all_frames():
+            frames = _between(frames, options.start_s, options.end_s)
+            writer.write(frames)
+            if overview:
+                overview.write(frames)
+        duration_s = sample_count / audio.sample_rate
+        if options.start_s > duration_s:
+            raise SettingsError(f"{job.source}: ends at {duration_s:.2f} s, before --start")
+        if isinstance(writer, TierWriter | Timeline):
+            writer.finish(min(duration_s, options.end_s + HOP_S))
+    if overview and job.plot:
+        from phonoscope.plot import write_plot  # Matplotlib takes longer to import than most runs take
+
+        with atomic_write(job.plot, "wb") as file:
+            write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER)
+
+
+def _opened(result: Path | None) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdout.buffer) if result is None else atomic_write(result, "wb")
+
+
+def _writer(
+    file: IO[bytes], source: Path, columns: tuple[str, ...], options: Options, shown_s: float | None
+) -> Writer:
+    name = str(source) if options.shares_output else None
+    if options.format == "csv":
+        return CsvWriter(file, columns, name)
+    if options.format == "jsonl":
+        return JsonLinesWriter(file, columns, name)
+    lanes = list(columns[1:]) if options.columns else _features(columns)
+    if options.format == "textgrid":
+        return TierWriter(file, lanes, options.threshold)
+    if not options.columns:
+        lanes = ["intensity", "f0", *lanes]
+    with_places = not options.columns and set(PLACE_COLUMNS) <= set(columns)
+    return Timeline(file, str(source), lanes, shown_s, options.width, options.colour, with_places)
+
+
+def _features(columns: tuple[str, ...]) -> list[str]:
+    return [column for column in columns if column not in NOT_FEATURES]
+
+
+def _between(frames: Frames, start_s: float, end_s: float) -> Frames:
+    if start_s == 0 and end_s == math.inf:
+        return frames
+    return Frames(frames.columns, frames.table[(frames["time"] >= start_s) & (frames["time"] <= end_s)], [])
+
+
+def _protect_users_files(job: Job, options: Options) -> None:
+    """TextGrids and pictures often lie beside a recording, under the very name that a result would take."""
+    try:
+        if (
+            options.format == "textgrid"
+            and job.result
+            and job.result.exists()
+            and not is_untouched_result(job.result)
+        ):
+            raise OutputError(f"{job.result}: is your own TextGrid, and is kept: choose another --out")
+        if job.plot and job.plot.exists():
+            with job.plot.open("rb") as file:
+                if b"Software\0" + _PLOT_MAKER.encode() not in file.read(_PNG_HEAD_BYTES):
+                    raise OutputError(f"{job.plot}: is your own picture, and is kept: choose another --out")
+    except OSError as error:
+        raise OutputError(f"{error.filename}: can't be written: {str(error.strerror).lower()}") from error
