@@ -1,0 +1,46 @@
+// What the rows say in words: the kind of sound at a moment, and the consonant that followed a forecast.
+
+export const PLACES = ["labial", "dental", "retroflex", "palatal", "velar"];
+const MANNERS = ["stop", "fricative", "nasal", "lateral", "rhotic", "glide"];
+const PAUSE_FRAMES = 8;
+const CONSONANT_FRAMES = 12;
+
+const likeliest = (names, strength) => names.reduce((best, name) => (strength(name) > strength(best) ? name : best));
+const likely = (names, strength) => names.filter((name) => strength(name) >= 0.5);
+
+function consonant(strength) {
+  if (Number.isNaN(strength("stop"))) return { place: "", manner: "consonant" };
+  return { place: likeliest([...PLACES, "glottal"], strength), manner: likeliest(MANNERS, strength) };
+}
+
+/** Such as "close front vowel" or "voiced retroflex stop"; null where nobody speaks. */
+export function describe(strength) {
+  if (!(strength("speech") >= 0.5)) return null;
+  if (strength("vowel") >= strength("speech") / 2) {
+    return [...likely(["close", "open", "front", "back", "round"], strength), "vowel"].join(" ");
+  }
+  const { place, manner } = consonant(strength);
+  const voicing = ["stop", "fricative"].includes(manner) && (strength("voiced") >= 0.5 ? "voiced" : "voiceless");
+  return [voicing, place, manner].filter(Boolean).join(" ");
+}
+
+/**
+ * What came after the vowel in which a forecast was made, or null while that is still open.
+ * `start` is the frame after the vowel, and `heard` is null if a pause came.
+ */
+export function outcome(take, forecast) {
+  const isVowel = (frame) => take.value("vowel", frame) >= take.value("speech", frame) / 2;
+  const isSpeech = (frame) => take.value("speech", frame) >= 0.5;
+  let start = take.frameAt(forecast.time);
+  // A forecast can come a few frames before the rows agree that its vowel has begun.
+  const onset = [0, 1, 2, 3].find((ahead) => isSpeech(start + ahead) && isVowel(start + ahead));
+  start += onset ?? 0;
+  while (isSpeech(start) && isVowel(start)) start++;
+  let first = start;
+  while (first < start + PAUSE_FRAMES && !isSpeech(first)) first++;
+  let end = first;
+  while (end < first + CONSONANT_FRAMES && isSpeech(end) && !isVowel(end)) end++;
+  if (end >= take.rows.length && !take.complete) return null;
+  const heard = end > first ? consonant((name) => take.mean(name, first, end)) : null;
+  return { start, heard, right: heard?.place === forecast.place };
+}

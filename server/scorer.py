@@ -1,0 +1,58 @@
+"""Scores utterances against the phones that were meant, in another process so that no stream waits."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+import numpy as np
+
+import phonoscope
+from phonoscope.server.protocol import message
+from phonoscope.timing import SAMPLE_RATE
+
+
+class Scorer:
+    """The process starts with the first request: a server that is never asked doesn't pay its memory."""
+
+    def __init__(self, model: str) -> None:
+        self._model = model
+        self._pool: ProcessPoolExecutor | None = None
+
+    async def score(self, samples: np.ndarray, ipa: str) -> bytes:
+        """The `phones` message for 16 kHz samples."""
+        pool = self._pool = self._pool or ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), initializer=_end_only_with_the_server
+        )
+        try:
+            return await asyncio.wrap_future(pool.submit(_phones_message, samples, ipa, self._model))
+        except BrokenProcessPool:
+            if self._pool is pool:
+                self._pool = None
+            raise
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+def _end_only_with_the_server() -> None:
+    """Ctrl-C reaches every process of the terminal, and a killed server tells nobody."""
+
+    def exit_after_server() -> None:
+        server = multiprocessing.parent_process()
+        assert server
+        server.join()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    threading.Thread(target=exit_after_server, daemon=True).start()
+
+
+def _phones_message(samples: np.ndarray, ipa: str, model: str) -> bytes:
+    phones = phonoscope.align(samples, ipa=ipa, sample_rate=SAMPLE_RATE)
+    frames = phonoscope.detect(samples, sample_rate=SAMPLE_RATE, model=model)
+    return message("phones", phones=phonoscope.score_phones(frames, phones))
