@@ -1,0 +1,131 @@
+"""Each language's phones as one table on disk: where they lie among the frames, and who said them."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from phonoscope.errors import LabelError
+from phonoscope.files import atomic_write
+from phonoscope.phonology import is_unknown_word, parse_phone
+from phonoscope.textgrids import read_phones
+from phonoscope.timing import HOP_S, nearest_frame
+from phonoscope.training.contrasts.features import Shard, digest
+from phonoscope.training.contrasts.windows import POSITION
+from phonoscope.training.corpora.corpus import Problem
+
+PASSAGE_S = 20
+
+PHONE = np.dtype(
+    [
+        ("position", POSITION),
+        ("start_s", "f4"),
+        ("end_s", "f4"),
+        ("label", "i4"),
+        ("recording", "i4"),
+        ("speaker", "i4"),
+        ("sentence", "i4"),
+        ("passage", "i4"),  # a sentence, or PASSAGE_S of a long one
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Language:
+    """Small enough to send to a worker. The table's `label` and `shard` index the tuples."""
+
+    code: str
+    table_path: str
+    labels: tuple[str, ...]
+    shard_paths: tuple[str, ...]
+    content: str  # a digest of the audio, the phones and who said what
+
+    def phones(self) -> np.ndarray:
+        return np.asarray(np.load(self.table_path, mmap_mode="r"))
+
+
+@dataclass
+class Omissions:
+    """What a corpus holds that can't be used."""
+
+    files: list[Problem] = field(default_factory=list)
+    labels: Counter[str] = field(default_factory=Counter)
+    long_phones: int = 0
+    phones_past_the_audio: int = 0
+
+
+def tabulate_languages(
+    shards: Sequence[Shard], max_phone_frames: int, folder: Path
+) -> tuple[dict[str, Language], Omissions]:
+    """From computed shards, in the order in which they were planned."""
+    languages, omissions = {}, Omissions()
+    for code, group in groupby(shards, lambda shard: shard.recordings[0].language):
+        own = list(group)
+        table, labels = _tabulate(own, max_phone_frames, omissions)
+        content = digest(hashlib.sha256(table.data).hexdigest(), labels, [shard.path.name for shard in own])
+        path = folder / f"{content}.npy"
+        with atomic_write(path, "wb") as file:
+            np.save(file, table)
+        languages[code] = Language(code, str(path), labels, tuple(str(shard.path) for shard in own), content)
+    return languages, omissions
+
+
+def _tabulate(
+    shards: Sequence[Shard], max_phone_frames: int, omissions: Omissions
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    labels, speakers, sentences, passages = _Numbers(), _Numbers(), _Numbers(), _Numbers()
+    tables: list[np.ndarray] = []
+    for shard_number, shard in enumerate(shards):
+        end = 0
+        for recording, frames in zip(shard.recordings, shard.contents(), strict=True):
+            rows = []
+            if isinstance(frames, str):
+                omissions.files.append(Problem(recording.audio, frames))
+            else:
+                first, end = end, end + frames
+                who = len(tables), speakers[recording.speaker], sentences[recording.sentence]
+                for start_s, end_s, label in _usable(recording.grid, frames, max_phone_frames, omissions):
+                    centre = first + min(max(nearest_frame((start_s + end_s) / 2), 0), frames - 1)
+                    passage = passages[recording.sentence, start_s // PASSAGE_S]
+                    rows.append(
+                        ((shard_number, centre, first, end), start_s, end_s, labels[label], *who, passage)
+                    )
+            tables.append(np.array(rows, PHONE))
+    return np.concatenate(tables), tuple(labels)
+
+
+def _usable(
+    grid: Path, frames: int, max_phone_frames: int, omissions: Omissions
+) -> list[tuple[float, float, str]]:
+    try:
+        intervals = read_phones(grid)
+    except LabelError as error:
+        omissions.files.append(Problem(grid, str(error).removeprefix(f"{grid}: ")))
+        return []
+    usable = []
+    for interval in intervals:
+        if is_unknown_word(interval.label):
+            continue
+        try:
+            parse_phone(interval.label)
+        except LabelError:
+            omissions.labels[interval.label] += 1
+            continue
+        if interval.end - interval.start > (max_phone_frames + 0.5) * HOP_S:
+            omissions.long_phones += 1
+        elif not frames or nearest_frame(interval.start) >= frames:
+            omissions.phones_past_the_audio += 1
+        else:
+            usable.append((interval.start, interval.end, interval.label))
+    return usable
+
+
+class _Numbers(dict):
+    """Numbers each key as it is first met."""
+
+    def __missing__(self, key: object) -> int:
+        return self.setdefault(key, len(self))
