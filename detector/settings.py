@@ -23,14 +23,15 @@ def load_yaml(path: str | os.PathLike[str], kind: type[Settings]) -> Settings:
     An empty file is an empty mapping. Plain values are read as the type asks, so that the language `no` is
     text and `1e-3` a number.
     """
-    text = read_text(path, MAX_YAML_BYTES, SettingsError)
+    text = read_text(path, MAX_YAML_BYTES, SettingsError).replace("\xa0", " ")  # as pasted from web pages
     try:
         _check_size(text)
         content = yaml.load(text, _Loader)
         return msgspec.convert({} if content is None else content, kind, strict=False)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise SettingsError(f"{path}: {line}{error.problem}") from error
+        hint = " (is it a tab, a backtick or an @?)" if "cannot start any token" in str(error.problem) else ""
+        raise SettingsError(f"{path}: {line}{error.problem}{hint}") from error
     except (yaml.YAMLError, msgspec.ValidationError, ValueError) as error:
         message = str(error).splitlines()[0].replace("Object contains unknown field", "unknown key")
         message = message.replace("Expected `bool`", "Expected true or false")

@@ -13,6 +13,8 @@ from phonoscope.files import read_text
 _DELIMITERS = "\t,;|"
 # The header is looked for in so many rows, since titles and notes may stand above it.
 _HEADER_SEARCH_ROWS = 30
+# Transcripts hold bare quotes, so a line break is inside a cell only if quotes enclose that one whole cell.
+_TAB_SEPARATED_ROW = re.compile(r'(?:[^\n"]++|(?<![^\t\n])"(?:[^"\t]++|"")*+"(?![^\t\n])|")*+\n?')
 
 
 def read_table(path: str | os.PathLike[str], required: Collection[str] = ()) -> list[dict[str, str]]:
@@ -62,14 +64,19 @@ def _find_header(text: str, required: Collection[str]) -> tuple[str, int]:
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of each row that is not empty."""
-    lines = io.StringIO(text)
     if delimiter == "\t":
-        # Tab-separated transcripts hold bare quotes, which must not swallow the lines after them.
-        rows = ((number, [*map(_unquoted, line.split("\t"))]) for number, line in enumerate(lines, 1))
+        rows = _tab_separated(text)
     else:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
         rows = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
     return ((number, cells) for number, cells in rows if any(cells))
+
+
+def _tab_separated(text: str) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    for row in _TAB_SEPARATED_ROW.finditer(text):
+        number += row[0].count("\n") or 1
+        yield number, [*map(_unquoted, row[0].split("\t"))]
 
 
 def _unquoted(cell: str) -> str:

@@ -28,7 +28,7 @@ def load(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("yes", ["true", "TRUE"])
 def test_values_are_read_as_their_type_asks(load, encoding, yes):
-    text = f"steps: 2e3\r\nlanguages: [no, ʈ]\r\naugment: {yes}\r\ninner: {{rate: 1e-3}}\r\n"
+    text = f"steps:\xa02e3\r\nlanguages: [no, ʈ]\r\naugment: {yes}\r\ninner: {{rate: 1e-3}}\r\n"
     assert load(text, encoding=encoding) == Outer(2000, ("no", "ʈ"), True, Inner(0.001))
 
 
@@ -51,7 +51,7 @@ LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" fo
         ("augment: yes", "true or false.*augment"),
         ("steps: many", "int.*steps"),
         ("steps: 1\nsteps: 2", "line 2: the key 'steps' is given twice"),
-        ("inner:\n\trate: 1", "line 2"),
+        ("inner:\n\trate: 1", "line 2.*tab"),
         ("steps: !!python/object/apply:os.getpid []", "line 1: .*python/object"),
         ("steps: !!bool [1]", "line 1"),
         ("steps: \a", "character"),

@@ -37,6 +37,11 @@ def test_bare_quotes_in_a_tab_separated_transcript_swallow_nothing(table_of):
     assert [row["text"] for row in rows] == ['"Well, he said', '"No" or "yes"']
 
 
+def test_a_line_break_inside_a_quoted_cell(table_of):
+    assert table_of('file\ttext\na\t"one\ntwo"\n') == [{"file": "a", "text": "one\ntwo"}]
+    assert [row["text"] for row in table_of('file\ttext\na\t"one\nb\ttwo"\n')] == ['"one', 'two"']
+
+
 def test_one_column_and_no_rows(table_of):
     assert table_of("file\na.wav\n") == [{"file": "a.wav"}]
     assert table_of("file,text\n") == table_of("") == []

@@ -81,6 +81,7 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
     else:
         rows = {key: {} for key in audio}
     taken: dict[str, Path] = {}
+    spellings: dict[str, str] = {}  # "KN" and "kn" are one language
     for (key, row), (language, speaker) in zip(
         rows.items(), _places(folder.resolve().name, rows), strict=True
     ):
@@ -90,6 +91,7 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
             continue
         taken[stem] = audio[key]
         language = row.get("language") or language
+        language = spellings.setdefault(language.casefold(), language)
         text = row.get("text", "")
         recording = Recording(
             audio=audio[key],

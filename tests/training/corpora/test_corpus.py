@@ -42,7 +42,7 @@ def test_folders_give_language_and_speaker(tmp_path, folder, names, speakers):
 
 
 def test_an_index_as_windows_and_macos_leave_it(tmp_path):
-    index = "File;Language;Speaker;Sex;Text\r\nclips\\é.WAV;es;7;Female;¡Sí, Señor!\r\n./clips/b;es;8;;\r\n"
+    index = "File;Language;Speaker;Sex;Text\r\nclips\\é.WAV;es;7;Female;¡Sí, Señor!\r\n./clips/b;ES;8;;\r\n"
     stem = unicodedata.normalize("NFD", "clips/é")
     first, second = read_corpus(make(tmp_path, f"{stem}.WAV", f"{stem}.textgrid", "clips/b", index=index))
     assert (first.speaker, first.sex, first.sentence, first.text) == ("es/7", "f", "sí señor", "¡Sí, Señor!")
