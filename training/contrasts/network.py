@@ -12,6 +12,7 @@ import numpy as np
 from scipy.special import expit
 
 from phonoscope.files import atomic_write
+from phonoscope.training.contrasts.products import product
 from phonoscope.training.contrasts.windows import Windows
 
 # Past this softplus is 0 or the identity in float32, and its gradients would underflow, which is slow.
@@ -75,7 +76,7 @@ class Network:
         (kernel, bias), *later_layers = self.unscaled_layers()
         values = windows.times(kernel) + bias
         for kernel, bias in later_layers:
-            values = ACTIVATIONS[self.activation](values)[0] @ kernel + bias
+            values = product(ACTIVATIONS[self.activation](values)[0], kernel) + bias
         logits = np.empty(len(values), np.float32)
         logits[windows.order] = values[:, 0]
         return logits
@@ -94,17 +95,16 @@ class Network:
             outputs *= kept
             slopes *= kept
             layers.append((kernel, outputs, slopes))
-            values = outputs @ kernel
+            values = product(outputs, kernel)
             values += bias
 
         errors = (expit(values) - truth[windows.order, None]) / len(truth)
-        ones = np.ones(len(truth), np.float32)
-        kernels, biases = [], [ones @ errors]
+        kernels, biases = [], [errors.sum(axis=0)]
         for kernel, outputs, slopes in reversed(layers):
-            kernels.append(outputs.T @ errors)
-            errors = np.dot(errors, kernel.T)
+            kernels.append(product(outputs, errors, transpose_left=True))
+            errors = product(errors, kernel.T)
             errors *= slopes
-            biases.append(ones @ errors)
+            biases.append(errors.sum(axis=0))
         first = windows.transposed_times(errors)
         first -= np.outer(self.mean, biases[-1])
         first /= self.deviation[:, None]
@@ -113,7 +113,7 @@ class Network:
     def unscaled_layers(self) -> list[tuple[np.ndarray, np.ndarray]]:
         """Kernels and biases that read raw windows, with the scaling taken into the first layer."""
         kernel = self.kernels[0] / self.deviation[:, None]
-        first = kernel, self.biases[0] - self.mean @ kernel
+        first = kernel, self.biases[0] - product(self.mean[None], kernel)[0]
         return [first, *zip(self.kernels[1:], self.biases[1:], strict=True)]
 
     def save(self, path: Path) -> None:

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from phonoscope.mfcc import CEPSTRA, DELTA_REACH
 from phonoscope.training.contrasts.method import WindowSettings
+from phonoscope.training.contrasts.products import product
 
 # Which array of frames holds a window, and the rows there of its centre and its recording's [first, end).
 POSITION = np.dtype([("shard", "i4"), ("centre", "i4"), ("first", "i4"), ("end", "i4")])
@@ -50,15 +51,14 @@ class Windows:
 
     def times(self, weights: np.ndarray) -> np.ndarray:
         """[examples, units], from weights [inputs, units]."""
-        product = np.empty((len(self.order), weights.shape[1]), np.float32)
-        np.matmul(self._cepstra, self._expansion @ weights, out=product[: len(self._cepstra)])
-        np.matmul(self._edges, weights, out=product[len(self._cepstra) :])
-        return product
+        return np.vstack([product(self._cepstra, self._expansion @ weights), product(self._edges, weights)])
 
     def transposed_times(self, errors: np.ndarray) -> np.ndarray:
         """[inputs, units], from errors [examples, units]."""
         inner = len(self._cepstra)
-        return self._expansion.T @ (self._cepstra.T @ errors[:inner]) + self._edges.T @ errors[inner:]
+        result = self._expansion.T @ product(self._cepstra, errors[:inner], transpose_left=True)
+        result += product(self._edges, errors[inner:], transpose_left=True)
+        return result
 
 
 @cache
