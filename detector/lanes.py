@@ -188,6 +188,13 @@ def reverse(_: Any, value: Any) -> Any:
     return _lanes(value), _lowering(lambda builder, value: builder.shuffle_vector(value, value, order))
 
 
+@intrinsic
+def alternate(_: Any, first: Any, second: Any) -> Any:
+    """Every other one of the 32 values."""
+    order = _INTEGERS(list(range(0, 2 * LANES, 2)))
+    return _lanes(first, second), _lowering(lambda builder, *values: builder.shuffle_vector(*values, order))
+
+
 def _folding(combine: Callable[..., Any]) -> Callable[..., Any]:
     def build(builder: Any, value: Any) -> Any:
         for distance in 8, 4, 2, 1:
@@ -225,5 +232,21 @@ def log2(_: Any, value: Any) -> Any:
         for coefficient in _FLOATS(-0.578125), _FLOATS(1.421875), exponent:
             result = _call(builder, "fmuladd", result, fraction, coefficient)
         return result
+
+    return _lanes(value), _lowering(build)
+
+
+@intrinsic
+def exp2(_: Any, value: Any) -> Any:
+    """Two to the power of numbers between -126 and 127, to within 0.02%."""
+
+    def build(builder: Any, value: Any) -> Any:
+        raised = builder.fadd(value, _FLOATS(127.0))
+        exponent = builder.fptosi(raised, _INTEGERS)
+        fraction = builder.fsub(raised, builder.sitofp(exponent, _FLOATS))
+        result = _FLOATS(0.078125)
+        for coefficient in 0.2265625, 0.6953125, 1.0:
+            result = _call(builder, "fmuladd", result, fraction, _FLOATS(coefficient))
+        return builder.fmul(result, builder.bitcast(builder.shl(exponent, _INTEGERS(23)), _FLOATS))
 
     return _lanes(value), _lowering(build)

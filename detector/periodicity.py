@@ -29,7 +29,7 @@ STATE = {
     "products": _BLOCKS * LAGS,
     "past_energies": _BLOCKS * LAGS,
     "energies": _BLOCKS,
-    "full_energies": _BLOCKS,
+    "treble_energies": _BLOCKS,
     "correlation": LAGS + 2 * LANES,
 }
 
@@ -65,7 +65,7 @@ def add_block(samples: np.ndarray, start: int, state: Any) -> None:
         store(state.past_energies, at + LAGS, load(state.past_energies, at))
     for block in range(_BLOCKS - 1, 0, -1):
         state.energies[block] = state.energies[block - 1]
-        state.full_energies[block] = state.full_energies[block - 1]
+        state.treble_energies[block] = state.treble_energies[block - 1]
     _filter(samples, start, state)
     for first_lag in range(0, LAGS, 4 * LANES):
         _correlate(first_lag, state)
@@ -73,6 +73,11 @@ def add_block(samples: np.ndarray, start: int, state: Any) -> None:
     for at in range(0, BLOCK, 2):
         energy += state.history[at] * state.history[at]
     state.energies[0] = energy
+    treble = spread(0)
+    for at in range(start, start + HOP_SAMPLES, LANES):
+        rise = load(samples, at) - load(samples, at - 1)
+        treble = multiply_add(rise, rise, treble)
+    state.treble_energies[0] = total(treble)
 
 
 @step
@@ -127,5 +132,5 @@ def measure_correlation(state: Any, tables: Any) -> np.float32:
             energy = multiply_add(weight, state.energies[block], energy)
         store(state.correlation, lag, product / root(energy * past_energy))
         if lag == 0:
-            level = total(energy)
+            level = total(energy) / np.float32(LANES)
     return level

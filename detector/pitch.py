@@ -1,4 +1,4 @@
-"""Chooses f0, or none, from the peaks of the correlation: the best path so far, seen one frame later."""
+"""Chooses f0, or none: a network gives each candidate its odds, and the best path through them decides."""
 
 from typing import Any
 
@@ -6,79 +6,91 @@ import numpy as np
 
 from phonoscope.lanes import (
     LANES,
-    bits_above,
     larger,
     largest,
     load,
     log2,
-    lowest_bit,
     magnitude,
+    multiply_add,
     spread,
     step,
     store,
     where_above,
 )
-from phonoscope.periodicity import LAGS, RATE, SHORTEST_LAG, measure_correlation
+from phonoscope.periodicity import RATE
+from phonoscope.pitch_candidates import CUES
 
-_LOWEST_PEAK = 0.3
-_VOICING_THRESHOLD = 0.58
-_OCTAVE_COST = 0.04
-_JUMP_COST = 0.6
-_SWITCH_COST = 0.25
+HIDDEN = 16
+# All in natural log odds.
+_VOICED_BONUS = np.float32(0.7)
+_OCTAVE_JUMP_COST = np.float32(6)
+_SWITCH_COST = np.float32(2.2)
+_UNVOICED = np.float32(0)  # as a lag
 
 STATE = {
-    "lags": LANES,
-    "heights": LANES,
+    "hidden": (2, HIDDEN, LANES),
     "last_lags": LANES,
-    "scores": LANES,
-    "octaves": LANES,
+    "last_octaves": LANES,
+    "path_scores": LANES,
     "last_count": (),
     "unvoiced_score": (),
-    "loudest": (),
 }
 
 
 @step
-def next_pitch(state: Any, tables: Any) -> float:
-    """f0 in Hz, or NaN, for the frame before the one whose block has just been added."""
-    level = measure_correlation(state, tables)
-    state.loudest = max(state.loudest * 0.995, level)
-    store(state.lags, 0, spread(1))
-    store(state.heights, 0, spread(-100))
-    count = 0
-    correlation = state.correlation
-    for first in range(0, LAGS, LANES):
-        bits = bits_above(
-            load(correlation, first + 1),
-            larger(larger(load(correlation, first), load(correlation, first + 2)), _LOWEST_PEAK),
-        )
-        while bits and count < LANES:
-            at = first + 1 + lowest_bit(bits)
-            bits &= bits - 1
-            if at < LAGS - 1:
-                a, b, c = correlation[at - 1], correlation[at], correlation[at + 1]
-                shift = 0.5 * (c - a) / (2 * b - a - c)
-                state.lags[count] = SHORTEST_LAG + at + shift
-                state.heights[count] = b + 0.25 * (c - a) * shift
-                count += 1
+def choose_pitch(count: int, state: Any, tables: Any) -> np.float32:
+    """Extends the paths by `count` candidates. Returns the f0 in Hz, or NaN, of the frame *before* them."""
     octaves = log2(load(state.lags, 0))
-    strengths = load(state.heights, 0) - (octaves - 5.5) * _OCTAVE_COST
-    unvoiced = _VOICING_THRESHOLD + max(0.0, 1 - np.sqrt(level / state.loudest) / 0.04)
-    best, origin = spread(state.unvoiced_score - _SWITCH_COST), spread(np.nan)
-    quiet_best, quiet_origin = state.unvoiced_score, np.nan
+    scores, origins = spread(state.unvoiced_score - _SWITCH_COST), spread(_UNVOICED)
+    unvoiced_score, unvoiced_origin = state.unvoiced_score, _UNVOICED
     for last in range(int(state.last_count)):
-        score = state.scores[last] - magnitude(octaves - state.octaves[last]) * _JUMP_COST
-        origin = where_above(score, best, state.last_lags[last], origin)
-        best = larger(score, best)
-        if state.scores[last] - _SWITCH_COST > quiet_best:
-            quiet_best, quiet_origin = state.scores[last] - _SWITCH_COST, state.last_lags[last]
-    best += strengths
-    quiet_best += unvoiced
-    top = largest(best)
-    lag = quiet_origin if quiet_best >= top else largest(where_above(top, best, 0, origin))
-    top = max(top, quiet_best)
-    store(state.scores, 0, best - top)
-    store(state.octaves, 0, octaves)
+        score, lag = state.path_scores[last], state.last_lags[last]
+        continued = score - magnitude(octaves - state.last_octaves[last]) * _OCTAVE_JUMP_COST
+        origins = where_above(continued, scores, lag, origins)
+        scores = larger(continued, scores)
+        if score - _SWITCH_COST > unvoiced_score:
+            unvoiced_score, unvoiced_origin = score - _SWITCH_COST, lag
+    odds = _log_odds(state, tables) if count else spread(0)
+    scores = where_above(
+        count, load(tables.lane_numbers, 0), larger(scores + odds + _VOICED_BONUS, -1e3), -1e3
+    )
+    top = largest(scores)
+    lag = largest(where_above(top, scores, _UNVOICED, origins)) if top > unvoiced_score else unvoiced_origin
+    top = max(top, unvoiced_score)
+    store(state.path_scores, 0, scores - top)
+    store(state.last_octaves, 0, octaves)
     store(state.last_lags, 0, load(state.lags, 0))
-    state.unvoiced_score, state.last_count = quiet_best - top, count
-    return RATE / lag if lag > 0 else np.nan
+    state.unvoiced_score, state.last_count = unvoiced_score - top, count
+    return np.float32(RATE) / lag if lag > _UNVOICED else np.float32(np.nan)
+
+
+def pitch_tables() -> dict[str, np.ndarray]:
+    return {"lane_numbers": np.arange(LANES)}
+
+
+@step
+def _log_odds(state: Any, tables: Any) -> Any:
+    _apply_layer(state.cues, CUES, tables.pitch_weights0, tables.pitch_biases0, state.hidden[0])
+    _apply_layer(state.hidden[0], HIDDEN, tables.pitch_weights1, tables.pitch_biases1, state.hidden[1])
+    odds = spread(tables.pitch_biases2[0])
+    for unit in range(HIDDEN):
+        odds = multiply_add(load(state.hidden[1], unit * LANES), tables.pitch_weights2[unit, 0], odds)
+    return odds
+
+
+@step
+def _apply_layer(
+    inputs: np.ndarray, size: int, weights: np.ndarray, biases: np.ndarray, out: np.ndarray
+) -> None:
+    """inputs: [size, candidates]. out: [HIDDEN, candidates]."""
+    for unit in range(0, HIDDEN, 4):
+        sum0, sum1 = spread(biases[unit]), spread(biases[unit + 1])
+        sum2, sum3 = spread(biases[unit + 2]), spread(biases[unit + 3])
+        for index in range(size):
+            value = load(inputs, index * LANES)
+            sum0 = multiply_add(value, weights[index, unit], sum0)
+            sum1 = multiply_add(value, weights[index, unit + 1], sum1)
+            sum2 = multiply_add(value, weights[index, unit + 2], sum2)
+            sum3 = multiply_add(value, weights[index, unit + 3], sum3)
+        for offset, value in enumerate((sum0, sum1, sum2, sum3)):
+            store(out, (unit + offset) * LANES, larger(value, 0))

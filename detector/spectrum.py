@@ -16,8 +16,14 @@ BIN_HZ = SAMPLE_RATE / WINDOW_SAMPLES
 _ROWS = WINDOW_SAMPLES // LANES
 _GROUPS = 7
 BINS = _GROUPS * _ROWS - LANES  # to 6.5 kHz
+POWER_START = LANES  # zeros come before bin 0, for smoothing to reach into
 
-SCRATCH = {"windowed": WINDOW_SAMPLES, "real": LANES * LANES, "imaginary": LANES * LANES, "power": BINS}
+SCRATCH = {
+    "windowed": WINDOW_SAMPLES,
+    "real": LANES * LANES,
+    "imaginary": LANES * LANES,
+    "power": POWER_START + BINS,
+}
 
 
 def spectrum_tables() -> dict[str, np.ndarray]:
@@ -54,10 +60,12 @@ def measure_spectrum(samples: np.ndarray, centre: int, state: Any, tables: Any) 
             imaginary_cos = multiply_add(imaginary, cos, imaginary_cos)
             imaginary_sin = multiply_add(imaginary, sin, imaginary_sin)
         real, imaginary = real_cos - imaginary_sin, imaginary_cos + real_sin
-        store(state.power, group * _ROWS, real * real + imaginary * imaginary)
+        store(state.power, POWER_START + group * _ROWS, real * real + imaginary * imaginary)
         if group:  # The same sums give the negative frequencies, which mirror the bins just below.
             real, imaginary = real_cos + imaginary_sin, imaginary_cos - real_sin
-            store(state.power, group * _ROWS - LANES, reverse(real * real + imaginary * imaginary))
+            store(
+                state.power, POWER_START + group * _ROWS - LANES, reverse(real * real + imaginary * imaginary)
+            )
 
 
 @step

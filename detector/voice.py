@@ -1,19 +1,26 @@
 """f0 and F1 to F3, frame by frame. docs/formants.md describes the method."""
 
 import functools
+from pathlib import Path
 
 import numpy as np
 
-from phonoscope import formants, periodicity, pitch, spectrum
-from phonoscope.formants import measure_formants
+from phonoscope import envelope, formants, periodicity, pitch, pitch_candidates, poles, spectrum
 from phonoscope.lanes import aligned_record, kernel, record_layout
-from phonoscope.periodicity import add_block
-from phonoscope.pitch import next_pitch
-from phonoscope.spectrum import measure_spectrum
 from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
 
 VOICE_COLUMNS = ("f0", "f1", "f2", "f3")
-_STATE = record_layout(**periodicity.STATE, **pitch.STATE, **spectrum.SCRATCH, **formants.SCRATCH, started=())
+WEIGHTS = Path(__file__).parent / "data" / "voice.npz"
+_STATE = record_layout(
+    **periodicity.STATE,
+    **pitch_candidates.STATE,
+    **pitch.STATE,
+    **spectrum.SCRATCH,
+    **envelope.SCRATCH,
+    **formants.STATE,
+    **poles.SCRATCH,
+    started=(),
+)
 # Pitch is decided one frame late, so its newest block begins this far after the frame does.
 _BLOCK_OFFSET = FRAME_SAMPLES // 2 + periodicity.DELAY_SAMPLES
 _WARM_UP_FRAMES = (_BLOCK_OFFSET + MARGIN_SAMPLES) // HOP_SAMPLES
@@ -47,7 +54,10 @@ def measure_voice(samples: np.ndarray) -> np.ndarray:
 
 @functools.cache
 def _tables() -> np.ndarray:
-    arrays = periodicity.periodicity_tables() | spectrum.spectrum_tables() | formants.formant_tables()
+    with np.load(WEIGHTS) as weights:
+        arrays = dict(weights)
+    arrays |= periodicity.periodicity_tables() | pitch.pitch_tables() | spectrum.spectrum_tables()
+    arrays |= envelope.envelope_tables() | formants.formant_tables() | poles.pole_tables()
     tables = aligned_record(record_layout(**{name: array.shape for name, array in arrays.items()}))
     for name, array in arrays.items():
         tables[name] = array
@@ -66,14 +76,20 @@ def _track(
     state, table = states[0], tables[0]
     for frame in range(0 if state.started else -_WARM_UP_FRAMES, len(out)):
         start = first_start + frame * HOP_SAMPLES
-        add_block(samples, start + _BLOCK_OFFSET, state)
-        f0 = next_pitch(state, table)
-        if frame >= 0:
-            row = out[frame]
-            row[0] = f0
+        periodicity.add_block(samples, start + _BLOCK_OFFSET, state)
+        f0 = pitch.choose_pitch(pitch_candidates.find_candidates(state, table), state, table)
+        if frame < 0:
+            continue
+        row = out[frame]
+        row[0] = f0
+        if f0 > 0:
+            spectrum.measure_spectrum(samples, start + FRAME_SAMPLES // 2, state, table)
+            envelope.measure_envelope(f0, state, table)
+            poles.fit_predictors(state, table)
+            formants.estimate_formants(row[1:], state, table)
+            poles.move_to_poles(row[1:], state, table)
+        else:
             row[1] = row[2] = row[3] = np.nan
-            if f0 > 0:
-                measure_spectrum(samples, start + FRAME_SAMPLES // 2, state, table)
-                measure_formants(f0, state, table, row)
+            formants.forget_formants(state)
     state.started = 1
     return True
