@@ -1,0 +1,159 @@
+"""TextGrids for the recordings of a corpus that have a text and no TextGrid yet."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from phonoscope.alignment import Word, align_words
+from phonoscope.audio import read_speech
+from phonoscope.bundle import load_bundle
+from phonoscope.errors import AudioError, CorpusError, LabelError, SettingsError
+from phonoscope.files import find_files, read_text
+from phonoscope.lexicon import LEXICON_NAME
+from phonoscope.pronunciation import Pronouncer, can_pronounce
+from phonoscope.training.corpora.check import problem_with
+from phonoscope.training.corpora.corpus import (
+    UNKNOWN_LANGUAGE,
+    Problem,
+    Recording,
+    is_file_inside,
+    survey_corpus,
+)
+from phonoscope.workers import core_count, run_jobs
+
+MAX_TRANSCRIPT_BYTES = 4 << 20
+TRANSCRIPT_SUFFIXES = (".lab", ".txt")  # In the Montreal Forced Aligner's order.
+
+
+@dataclass(frozen=True)
+class Job:
+    audio: Path
+    grid: Path
+    words: list[Word]
+    model: str
+    size: int  # Of the audio file, in bytes.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    audio: Path
+    skipped: str = ""  # Why, if so.
+    doubtful: list[tuple[float, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Plan:
+    already_aligned: int
+    unaligned: int
+    jobs: list[Job] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    unknown_words: Counter[tuple[str, str]] = field(default_factory=Counter)  # By language and word.
+
+
+def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, model: str) -> Plan:
+    """Reads and pronounces every text.
+
+    `language` is that of recordings that name none, or name it without its region. `lexicon` is for that
+    language, or the only one.
+    """
+    load_bundle(model)  # So that a wrong one is refused once, and first.
+    survey = survey_corpus(folder)
+    if not survey.recordings and not survey.unaligned:
+        raise CorpusError(f"{folder}: holds no recordings")
+    plan = Plan(len(survey.recordings), len(survey.unaligned), problems=list(survey.problems))
+    transcripts = {
+        path.with_suffix(""): path
+        for suffix in reversed(TRANSCRIPT_SUFFIXES)
+        for path in find_files(folder, [suffix])
+        if is_file_inside(path, folder)
+    }
+    named = {recording.language for recording in survey.recordings + survey.unaligned}
+    codes = {name: _code(name, language, folder) for name in named}
+    if lexicon and not language and len(named) > 1:
+        raise SettingsError("the corpus has several languages: say with --language which the lexicon is for")
+    if language and language not in codes.values():
+        raise SettingsError(
+            f"no recording is in {language!r}: their folders or index say {', '.join(sorted(named))}"
+        )
+
+    texts: dict[str, dict[Recording, str]] = defaultdict(dict)
+    for recording in survey.unaligned:
+        try:
+            text = _text(recording, transcripts.get(recording.audio.with_suffix("")))
+            texts[codes[recording.language]][recording] = text
+        except CorpusError as error:
+            plan.problems.append(problem_with(recording.audio, error))
+    for code, own_texts in texts.items():
+        own_lexicon = _corpus_lexicon(folder, code, is_only_language=len(set(codes.values())) == 1)
+        try:
+            pronouncer = _pronouncer(code, lexicon if lexicon and language in (code, None) else own_lexicon)
+        except SettingsError as error:
+            if len(texts) == 1:
+                raise
+            plan.problems.append(Problem(folder, f"{len(own_texts):,} recordings are left out, as {error}"))
+            continue
+        for recording, words in zip(own_texts, pronouncer.words_of_each(own_texts.values()), strict=True):
+            plan.unknown_words.update((code, word.text) for word in words if not word.phones)
+            if any(word.phones for word in words):
+                plan.jobs.append(
+                    Job(recording.audio, recording.grid, words, model, recording.audio.stat().st_size)
+                )
+            else:
+                plan.problems.append(
+                    Problem(recording.audio, f"its text has no word with a pronunciation in {code}")
+                )
+    return plan
+
+
+def _code(name: str, language: str | None, folder: Path) -> str:
+    """A folder's name may be a language's or, as with `ann`, only look like one."""
+    if language is None:
+        return name
+    is_named = can_pronounce(name) or _corpus_lexicon(folder, name, is_only_language=False)
+    return name if is_named and name != _without_region(language) else language
+
+
+def _without_region(code: str) -> str:
+    return code.lower().replace("_", "-").partition("-")[0]
+
+
+def _pronouncer(code: str, lexicon: Path | None) -> Pronouncer:
+    if code == UNKNOWN_LANGUAGE and lexicon is None:
+        raise SettingsError("neither folders nor an index name the language: give it with --language")
+    return Pronouncer(code, lexicon)
+
+
+def _corpus_lexicon(folder: Path, code: str, is_only_language: bool) -> Path | None:
+    places = [folder / code, folder / _without_region(code), *[folder] * is_only_language]
+    paths = (place / LEXICON_NAME for place in places)
+    return next(
+        (path for path in paths if path.resolve().is_relative_to(folder.resolve()) and path.is_file()), None
+    )
+
+
+def _text(recording: Recording, transcript: Path | None) -> str:
+    if recording.text:
+        return recording.text
+    if transcript is None:
+        raise CorpusError("has no text, in index.tsv or in a .txt or .lab file of its name")
+    return read_text(transcript, MAX_TRANSCRIPT_BYTES, CorpusError)
+
+
+def run_alignment(plan: Plan, process_count: int | None = None) -> Iterator[Outcome]:
+    with run_jobs(_align_recording, plan.jobs, process_count or core_count(), "Aligning") as outcomes:
+        yield from outcomes
+
+
+def _align_recording(job: Job, advance: Callable[[float], None]) -> Outcome:
+    try:
+        alignment = align_words(read_speech(job.audio), job.words, job.model)
+    except (AudioError, LabelError) as error:
+        return Outcome(job.audio, skipped=problem_with(job.audio, error).cause)
+    finally:
+        advance(job.size)
+    if os.path.lexists(job.grid):  # Someone saved one since the run began.
+        return Outcome(job.audio, skipped=f"{job.grid.name} is already there")
+    alignment.write(job.grid)
+    return Outcome(job.audio, doubtful=[(stretch.start, stretch.end) for stretch in alignment.doubtful])
