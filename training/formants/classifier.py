@@ -1,40 +1,41 @@
 """The classifier behind `formant_retroflex`: chosen by cross-validation, calibrated, exported to ONNX."""
 
 import copy
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 from onnx import TensorProto, helper
 from onnx.utils import Extractor
-from onnxruntime import InferenceSession
 from scipy.special import logit
 from skl2onnx import to_onnx
 from skl2onnx.common.data_types import FloatTensorType
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.pipeline import Pipeline
 
+from phonoscope.bundle import open_session
 from phonoscope.errors import BundleError
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.formants.folds import make_folds, retroflex_or_dental
+from phonoscope.training.formants.models import fit_model
 from phonoscope.training.formants.partial_vowels import read_partial_vowels
 from phonoscope.training.metrics import aoc_percent
 from phonoscope.vowel_summary import INPUT_NAME, OUTPUT_NAME, SUMMARY_SIZE
 
-# Hidden layers. All are smooth, so rounding can't flip a result, and cheap enough to run on every frame.
+# All are smooth, so rounding can't flip a result, and cheap enough to run on every frame.
 CANDIDATES = {
-    "logistic regression": (),
-    "network of 16 units": (16,),
-    "network of 48 units": (48,),
-    "network of 32 and 16 units": (32, 16),
+    "logistic regression": MLPClassifier((), alpha=0.1),
+    "network of 16 units": MLPClassifier((16,), "tanh", alpha=0.3),
+    "network of 64 units": MLPClassifier((64,), "tanh", alpha=1.0),
+    "network of 64 units, more regularised": MLPClassifier((64,), "tanh", alpha=3.0),
+    "network of 32 and 16 units": MLPClassifier((32, 16), "tanh", alpha=1.0),
 }
 SELECTION_FOLDS = 3
 BATCH_FRAMES = 512
 STEPS = 1500
+MAX_EPOCHS = 100
 EXPORT_TOLERANCE = 1e-4
 ONNX_OPSET = 17
 
@@ -51,9 +52,9 @@ def fit_formant_classifier(
     held_out = {name: np.empty(len(truth)) for name in CANDIDATES}
     for split in folds.splits:
         train, test = (np.isin(vowel_of_frame, side) for side in split)
-        for name, layers in CANDIDATES.items():
+        for name, network in CANDIDATES.items():
             held_out[name][test] = _log_odds(
-                _fit(layers, summaries[train], truth[train], seed), summaries[test]
+                _fit(network, summaries[train], truth[train], seed), summaries[test]
             )
     calibrations = {name: LogisticRegression().fit(held_out[name][:, None], truth) for name in CANDIDATES}
     losses = {
@@ -65,7 +66,7 @@ def fit_formant_classifier(
     pipeline = _fit(CANDIDATES[best], summaries, truth, seed)
     model = _export(pipeline, calibrations[best])
     expected = calibrations[best].predict_proba(_log_odds(pipeline, summaries)[:, None])[:, 1]
-    (exported,) = InferenceSession(model).run([OUTPUT_NAME], {INPUT_NAME: summaries})
+    (exported,) = open_session(model).run([OUTPUT_NAME], {INPUT_NAME: summaries})
     difference = float(np.abs(exported[:, 0] - expected).max())
     if not difference <= EXPORT_TOLERANCE:
         raise BundleError(f"the exported formant classifier is {difference:.2g} from scikit-learn's")
@@ -81,20 +82,12 @@ def fit_formant_classifier(
     }
 
 
-def _fit(layers: tuple[int, ...], summaries: np.ndarray, truth: np.ndarray, seed: int) -> Pipeline:
-    batch = min(BATCH_FRAMES, len(truth))
-    epochs = max(1, round(STEPS * batch / len(truth)))
-    network = MLPClassifier(
-        layers,
-        activation="tanh",
-        alpha=0.1,
-        batch_size=batch,
-        learning_rate_init=0.005,
-        max_iter=epochs,
-        random_state=seed,
+def _fit(network: MLPClassifier, summaries: np.ndarray, truth: np.ndarray, seed: int) -> Pipeline:
+    epochs = min(MAX_EPOCHS, max(1, round(STEPS * BATCH_FRAMES / len(truth))))
+    network = clone(network).set_params(
+        batch_size=min(BATCH_FRAMES, len(truth)), learning_rate_init=0.005, max_iter=epochs
     )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # the steps are counted out
-        return make_pipeline(StandardScaler(), network).fit(summaries.astype(float), truth)
+    return fit_model(network, summaries.astype(float), truth, seed)
 
 
 def _log_odds(pipeline: Pipeline, summaries: np.ndarray) -> np.ndarray:

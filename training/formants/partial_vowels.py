@@ -19,7 +19,7 @@ from phonoscope.training.formants.vowels import (
 from phonoscope.voice import measure_voice
 from phonoscope.vowel_summary import SUMMARY_SIZE, new_state, summarise_vowels
 
-# More than this adds time and no accuracy to a classifier so small.
+# Bounds the time, and the weight of the speakers who talk most.
 MAX_VOWELS = 12_000
 # The stream judges for itself where a vowel starts, and is about this far from the labels.
 ONSET_JITTER_S = 0.015
