@@ -38,17 +38,17 @@ def aoc_interval(
     weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
     pairs = (weights @ np.bincount(block, positive)) * (weights @ np.bincount(block, ~positive))
     weights, pairs = weights[pairs > 0], pairs[pairs > 0]
-    errors = [((weights @ _misordered(positive, row, block)) * weights).sum(axis=1) for row in repeats]
+    errors = [((weights @ misordered_pairs(positive, row, block)) * weights).sum(axis=1) for row in repeats]
     aocs = 100 * np.array(errors) / pairs
     medians = np.median(np.take_along_axis(aocs, rng.integers(len(aocs), size=aocs.shape), axis=0), axis=0)
     low, high = np.percentile(medians, [2.5, 97.5])
     return float(low), float(high)
 
 
-def _misordered(positive: np.ndarray, scores: np.ndarray, block: np.ndarray) -> np.ndarray:
+def misordered_pairs(positive: np.ndarray, scores: np.ndarray, block: np.ndarray) -> np.ndarray:
     """[blocks, blocks]: how many pairs of a positive from one block and a negative from another are wrong.
 
-    With it a resample costs one small product, not another pass over the examples.
+    With it a bootstrap resample costs one small product, not another pass over the examples.
     """
     count = block.max() + 1
     order = np.argsort(scores[~positive])

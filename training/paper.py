@@ -40,7 +40,7 @@ def fit_paper_networks(
     """
     shards = plan_shards(recordings, checkpoints / "features")
     for shard in track([shard for shard in shards if not shard.is_computed], "Computing MFCCs"):
-        shard.compute()
+        shard.run()
     languages, omissions = tabulate_languages(shards, WINDOW.frames, checkpoints / "phones")
     unreadable = {problem.path for problem in omissions.files}
     readable = [each for each in recordings if unreadable.isdisjoint((each.audio, each.grid))]
@@ -64,7 +64,7 @@ def _contrast_examples(
     head: str, languages: Sequence[Language], settings: PaperSettings, seed: int
 ) -> Examples:
     contrast = load_contrasts()[head]
-    pools = [Sample.of(language, classes_of(contrast, language), language.phones()) for language in languages]
+    pools = [Sample.of(language, classes_of(contrast, language.labels), language.phones()) for language in languages]
     negatives, positives = np.sum([pool.class_counts for pool in pools], axis=0)
     if min(negatives, positives) < settings.sampling.min_per_class:
         raise CorpusError(

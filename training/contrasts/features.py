@@ -46,9 +46,18 @@ class Shard:
 
     @property
     def is_computed(self) -> bool:
-        return self.path.with_suffix(".json").exists() and self.path.exists()
+        """Sizes are checked, since a power cut can leave a file with its name but not its content."""
+        try:
+            frames = sum(count for count in self.contents() if isinstance(count, int))
+            return self.path.stat().st_size == frames * COEFFICIENTS * 4
+        except (FileNotFoundError, msgspec.DecodeError):
+            return False
 
-    def compute(self) -> None:
+    @property
+    def cost(self) -> float:
+        return sum(recording.audio.stat().st_size for recording in self.recordings)
+
+    def run(self) -> None:
         contents: list[int | str] = []
         with atomic_write(self.path, "wb") as file:
             for recording in self.recordings:

@@ -19,12 +19,14 @@ from phonoscope.training.contrasts.windows import POSITION
 from phonoscope.training.corpora.corpus import Problem
 
 PASSAGE_S = 20
+MAX_LISTED = 10
 
 PHONE = np.dtype(
     [
+        ("row", "i4"),
         ("position", POSITION),
-        ("start_s", "f4"),
-        ("end_s", "f4"),
+        ("start_s", "f8"),
+        ("end_s", "f8"),
         ("label", "i4"),
         ("recording", "i4"),
         ("speaker", "i4"),
@@ -41,6 +43,7 @@ class Language:
     code: str
     table_path: str
     labels: tuple[str, ...]
+    label_counts: tuple[int, ...]
     shard_paths: tuple[str, ...]
     content: str  # a digest of the audio, the phones and who said what
 
@@ -57,6 +60,19 @@ class Omissions:
     long_phones: int = 0
     phones_past_the_audio: int = 0
 
+    def notes(self) -> list[str]:
+        notes = [f"Left out: {problem.path}: {problem.cause}." for problem in self.files[:MAX_LISTED]]
+        if len(self.files) > MAX_LISTED:
+            notes.append(f"Left out: {len(self.files) - MAX_LISTED} more files that can't be read.")
+        if self.labels:
+            commonest = ", ".join(f"{label[:20]!r} ({n})" for label, n in self.labels.most_common(MAX_LISTED))
+            notes.append(f"Labels not understood, so left out: {self.labels.total()}. Most are {commonest}.")
+        if self.long_phones:
+            notes.append(f"Phones longer than the window, so left out: {self.long_phones}.")
+        if self.phones_past_the_audio:
+            notes.append(f"Phones past the end of their audio, so left out: {self.phones_past_the_audio}.")
+        return notes
+
 
 def tabulate_languages(
     shards: Sequence[Shard], max_phone_frames: int, folder: Path
@@ -70,7 +86,9 @@ def tabulate_languages(
         path = folder / f"{content}.npy"
         with atomic_write(path, "wb") as file:
             np.save(file, table)
-        languages[code] = Language(code, str(path), labels, tuple(str(shard.path) for shard in own), content)
+        counts = tuple(np.bincount(table["label"]).tolist())
+        shard_paths = tuple(str(shard.path) for shard in own)
+        languages[code] = Language(code, str(path), labels, counts, shard_paths, content)
     return languages, omissions
 
 
@@ -92,10 +110,12 @@ def _tabulate(
                     centre = first + min(max(nearest_frame((start_s + end_s) / 2), 0), frames - 1)
                     passage = passages[recording.sentence, start_s // PASSAGE_S]
                     rows.append(
-                        ((shard_number, centre, first, end), start_s, end_s, labels[label], *who, passage)
+                        (0, (shard_number, centre, first, end), start_s, end_s, labels[label], *who, passage)
                     )
             tables.append(np.array(rows, PHONE))
-    return np.concatenate(tables), tuple(labels)
+    table = np.concatenate(tables)
+    table["row"] = np.arange(len(table))
+    return table, tuple(labels)
 
 
 def _usable(

@@ -1,7 +1,7 @@
 """Which phones a network trains on, and which it is tested on."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +17,8 @@ from phonoscope.training.contrasts.phones import Language
 Classes = Mapping[str, bool]
 
 
-def classes_of(contrast: Contrast, language: Language) -> dict[str, bool]:
-    sides = {label: contrast.classify(parse_phone(label)) for label in language.labels}
+def classes_of(contrast: Contrast, labels: Iterable[str]) -> dict[str, bool]:
+    sides = {label: contrast.classify(parse_phone(label)) for label in labels}
     return {label: side for label, side in sides.items() if side is not None}
 
 
@@ -95,19 +95,19 @@ def as_examples(samples: Sequence[Sample]) -> Examples:
 def split_language(
     phones: np.ndarray, test_share: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Phones to train on and to test on, which share no sentence, and no speaker if there are several.
+    """Rows to train on and to test on, which share no sentence, and no speaker if there are several.
 
     A sentence that both sides' speakers read goes to one side, and the other side's readings are dropped.
     """
     speaker, sentence = phones["speaker"], phones["sentence"]
     if len(np.unique(speaker)) < 2:
         is_test = _choose_groups(sentence, test_share, rng)
-        return phones.compress(~is_test), phones.compress(is_test)
+        return np.flatnonzero(~is_test), np.flatnonzero(is_test)
     is_test = _choose_groups(speaker, test_share, rng)
     shared = np.isin(sentence, sentence[is_test]) & np.isin(sentence, sentence[~is_test])
     kept = ~shared
     kept[shared] = _choose_groups(sentence[shared], test_share, rng) == is_test[shared]
-    return phones.compress(kept & ~is_test), phones.compress(kept & is_test)
+    return np.flatnonzero(kept & ~is_test), np.flatnonzero(kept & is_test)
 
 
 def _choose_groups(groups: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
