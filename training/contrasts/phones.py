@@ -137,7 +137,7 @@ def _usable(
             continue
         if interval.end - interval.start > (max_phone_frames + 0.5) * HOP_S:
             omissions.long_phones += 1
-        elif not frames or nearest_frame(interval.start) >= frames:
+        elif not frames or nearest_frame(interval.start) >= frames or interval.end < 0:
             omissions.phones_past_the_audio += 1
         else:
             usable.append((interval.start, interval.end, interval.label))

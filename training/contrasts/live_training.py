@@ -1,0 +1,49 @@
+"""The `live` architecture under the held-out protocol: a bundle trained without the test languages."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from phonoscope.bundle import MANIFEST
+from phonoscope.errors import SettingsError
+from phonoscope.training.config import TrainingConfig
+from phonoscope.training.contrasts.config import Config
+from phonoscope.training.contrasts.features import digest, file_digest
+from phonoscope.training.corpora.corpus import Recording
+from phonoscope.training.train import train_bundle
+
+
+@dataclass(frozen=True)
+class LiveTraining:
+    recordings: list[Recording]
+    config: TrainingConfig
+    folder: Path
+
+    @classmethod
+    def plan(cls, recordings: list[Recording], config: TrainingConfig, bundles: Path) -> "LiveTraining":
+        contents = [
+            (each.language, each.speaker, each.sentence, file_digest(each.audio), file_digest(each.grid))
+            for each in recordings
+        ]
+        return cls(recordings, config, bundles / digest(contents, config))
+
+    @property
+    def is_done(self) -> bool:
+        return (self.folder / MANIFEST).exists()
+
+    @property
+    def cost(self) -> float:
+        return 1
+
+    def run(self) -> None:
+        train_bundle(self.recordings, self.folder, self.config)
+
+
+def training_config(config: Config) -> TrainingConfig:
+    # The bundle's own test set would only cost training data: the held-out languages are the test.
+    defaults = {"seed": config.seed, "hold_out": {"test": 0}}
+    try:
+        return msgspec.convert(defaults | config.training, TrainingConfig, strict=False)
+    except msgspec.ValidationError as error:
+        raise SettingsError(f"under `training`: {str(error).replace('`$.', '`')}") from None
