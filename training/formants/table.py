@@ -56,7 +56,8 @@ def read_vowel_table(path: Path) -> pd.DataFrame:
                 # As a group of their own, such rows would put one speaker on both sides of a fold.
                 raise CorpusError(f"{path}: row {filled.argmin() + 1} below the header has no {header}")
             vowels[column] = cells[header]
-    vowels["sentence"] = vowels["sentence"].map(normalise_sentence)
+    for column in "speaker", "sentence":  # "Ravi" and "RAVI." must not fall on two sides of a fold.
+        vowels[column] = vowels[column].str.normalize("NFKC").map(normalise_sentence)
     labels = cells[headers["label"]]
     sounds = pd.DataFrame([_CLASS_NAMES.get(label.lower()) or describe(label) for label in labels])
     return pd.concat([vowels.assign(next=labels), sounds.rename(columns={"kind": "next_kind"})], axis=1)

@@ -59,3 +59,9 @@ def test_other_labels_are_not_made_dental(tmp_path):
 def test_faults_are_named(tmp_path, text, words):
     with pytest.raises(CorpusError, match=words):
         read(tmp_path, text)
+
+
+def test_one_speaker_spelt_several_ways_is_one_speaker(tmp_path):
+    names = "René", "RENÉ.", "Rene\u0301", "Ｒené", "Ravi"
+    vowels = read(tmp_path, "speaker,f1,f2,f3,label\n" + "".join(f"{x},500,1500,2500,t\n" for x in names))
+    assert vowels["speaker"].tolist() == ["rené"] * 4 + ["ravi"]
