@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from phonoscope.export import CsvWriter, JsonLinesWriter
-from phonoscope.forecast_events import forecast_json
+from phonoscope.json_events import forecast_json
 from phonoscope.frames import Frames
 from phonoscope.interrupts import on_interrupt
 from phonoscope.live_display import MUTED, live_display, losses

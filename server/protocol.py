@@ -8,7 +8,7 @@ import msgspec
 
 from phonoscope.errors import PhonoscopeError
 from phonoscope.export import json_rows
-from phonoscope.forecast_events import forecast_json
+from phonoscope.json_events import forecast_json
 from phonoscope.frames import Frames
 
 VERSION = 1

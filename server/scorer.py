@@ -6,10 +6,12 @@ import os
 import signal
 import threading
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from dataclasses import asdict
 
 import numpy as np
 
 import phonoscope
+from phonoscope.json_events import rounded
 from phonoscope.server.protocol import message
 from phonoscope.timing import SAMPLE_RATE
 
@@ -55,4 +57,5 @@ def _end_only_with_the_server() -> None:
 def _phones_message(samples: np.ndarray, ipa: str, model: str) -> bytes:
     phones = phonoscope.align(samples, ipa=ipa, sample_rate=SAMPLE_RATE)
     frames = phonoscope.detect(samples, sample_rate=SAMPLE_RATE, model=model)
-    return message("phones", phones=phonoscope.score_phones(frames, phones))
+    scores = zip(phonoscope.score_phones(frames, phones), phones, strict=True)
+    return message("phones", phones=[rounded(asdict(score) | {"confidence": phone.confidence}) for score, phone in scores])
