@@ -1,5 +1,6 @@
 """Contrasts from the feature tables of PHOIBLE and PanPhon: phones with + against phones with −."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from importlib.metadata import distribution
@@ -14,8 +15,6 @@ PHOIBLE_URL = (
     "https://raw.githubusercontent.com/phoible/dev/0ec7201d1bbcac64facb2546a6291d5ecee423d8"
     "/raw-data/FEATURES/phoible-segments-features.tsv"
 )
-_NO_TIE_BARS = str.maketrans("", "", "\u0361\u035c")
-_BREATHY = "\u0324"
 
 
 class FeatureTable:
@@ -24,9 +23,8 @@ class FeatureTable:
         if not rows:
             raise CorpusError(f"{path}: lists no segments")
         self.features = [name for name in rows[0] if name != segment_column]
-        self._segments = {
-            unicodedata.normalize("NFD", row[segment_column]).translate(_NO_TIE_BARS): row for row in rows
-        }
+        # Of two spellings of one phone, the first counts.
+        self._segments = {_plain(row[segment_column]): row for row in reversed(rows)}
 
     @classmethod
     def load(cls, system: str, phoible: str | None) -> "FeatureTable":
@@ -40,15 +38,20 @@ class FeatureTable:
         return cls(path / PHOIBLE_URL.rpartition("/")[2] if path.is_dir() else path, "segment")
 
     def values(self, label: str) -> dict[str, str] | None:
-        """The label's row. The tables lack many long phones, and spell breathy voice in several ways."""
-        ipa = unicodedata.normalize("NFD", parse_phone(label).ipa)
+        """The label's row. The tables lack many long phones, and some breathy ones."""
+        ipa = _plain(parse_phone(label).ipa)
         for length, spelling in ({}, ipa), ({"long": "+"}, ipa.replace("ː", "")):
-            for breathy in "ʱ", _BREATHY, "ʰ":
-                if row := self._segments.get(spelling.replace("ʱ", breathy)):
-                    return row | length
+            if row := self._segments.get(spelling) or self._segments.get(spelling.replace("ʱ", "ʰ")):
+                return row | length
         return None
 
     def classes(self, feature: str, labels: Iterable[str]) -> dict[str, bool]:
         """Phones to which the feature doesn't apply (0), or within which it changes (+,-), are in neither."""
         values = {label: (self.values(label) or {}).get(feature) for label in labels}
         return {label: value == "+" for label, value in values.items() if value in ("+", "-")}
+
+
+def _plain(ipa: str) -> str:
+    """With no tie bar, and with breathy voice, however it is marked, as a final ʱ."""
+    ipa = unicodedata.normalize("NFD", ipa)
+    return re.sub("[\u0361\u035c\u0324ʱ]", "", ipa) + "ʱ" * bool(re.search("[\u0324ʱ]", ipa))

@@ -97,13 +97,13 @@ class MappedShards(Sequence[np.ndarray]):
     """Maps a file only while it is read, so that neither memory nor open files grow with the corpus."""
 
     def __init__(self, paths: Sequence[str]) -> None:
-        self._paths = paths
+        self.paths = paths
 
     def __len__(self) -> int:
-        return len(self._paths)
+        return len(self.paths)
 
     def __getitem__(self, index: int) -> np.ndarray:  # type: ignore[override]
-        return np.asarray(np.memmap(self._paths[index], "<f4", "r")).reshape(-1, COEFFICIENTS)
+        return np.asarray(np.memmap(self.paths[index], "<f4", "r")).reshape(-1, COEFFICIENTS)
 
 
 @cache
