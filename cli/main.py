@@ -1,13 +1,28 @@
 """The `phonoscope` command, and the one place where a fault becomes a message."""
 
+import io
+import os
 import sys
 
 import typer
 
 from phonoscope.cli.lazy import lazy_group
 from phonoscope.errors import PhonoscopeError
+from phonoscope.progress import printable
 
 COMMANDS = ("detect", "listen", "serve", "align", "corpus", "train", "evaluate")
+_TRAIN_EXTRA = {
+    "dask",
+    "distributed",
+    "jinja2",
+    "keras",
+    "onnx",
+    "optuna",
+    "pandas",
+    "panphon",
+    "parselmouth",
+}
+_TRAIN_EXTRA |= {"scipy", "skl2onnx", "sklearn", "tensorflow", "tf2onnx", "threadpoolctl"}
 
 app = typer.Typer(
     cls=lazy_group({name: name for name in COMMANDS}),
@@ -23,7 +38,17 @@ def phonoscope() -> None:
 
 
 def main() -> None:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would otherwise refuse IPA.
     try:
         app()
     except (PhonoscopeError, OSError) as error:
-        sys.exit(f"phonoscope: {error}")
+        sys.exit(f"phonoscope: {printable(str(error))}")
+    except ModuleNotFoundError as error:
+        if str(error.name).partition(".")[0] not in _TRAIN_EXTRA:
+            raise
+        sys.exit(
+            "phonoscope: this command needs the `train` extra; in Phonoscope's folder, run "
+            '`pip install ".[train]"` or `uv sync --extra train`'
+        )

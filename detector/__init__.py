@@ -1,1 +1,48 @@
 """Phonological features of speech, every 10 ms."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from phonoscope.errors import PhonoscopeError
+
+if TYPE_CHECKING:
+    from phonoscope.alignment import AlignedPhone, align
+    from phonoscope.detection import detect
+    from phonoscope.frames import Forecast, Frames
+    from phonoscope.phone_scores import PhoneScore, score_phones
+    from phonoscope.stream import Stream
+
+__all__ = [
+    "AlignedPhone",
+    "Forecast",
+    "Frames",
+    "PhoneScore",
+    "PhonoscopeError",
+    "Stream",
+    "align",
+    "detect",
+    "score_phones",
+]
+
+# Imported on first use, so that `phonoscope --help` doesn't wait for Numba and ONNX Runtime.
+_MODULES = {
+    "AlignedPhone": "alignment",
+    "align": "alignment",
+    "detect": "detection",
+    "Forecast": "frames",
+    "Frames": "frames",
+    "PhoneScore": "phone_scores",
+    "score_phones": "phone_scores",
+    "Stream": "stream",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'phonoscope' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"phonoscope.{_MODULES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,5 +1,7 @@
 """Where frames lie in the audio. Frame `i` covers samples `[i * HOP_SAMPLES, + FRAME_SAMPLES)`."""
 
+from typing import Any
+
 import numpy as np
 
 SAMPLE_RATE = 16_000
@@ -16,9 +18,13 @@ def frame_count(sample_count: int) -> int:
     return max(0, (sample_count - FRAME_SAMPLES) // HOP_SAMPLES + 1)
 
 
+def frame_time(index: int | np.ndarray) -> Any:
+    """A frame's centre in seconds, or those of an array of frames."""
+    return (index * HOP_SAMPLES + FRAME_SAMPLES // 2) / SAMPLE_RATE
+
+
 def frame_times(count: int) -> np.ndarray:
-    """The centres of the first `count` frames, in seconds."""
-    return (np.arange(count) * HOP_SAMPLES + FRAME_SAMPLES // 2) / SAMPLE_RATE
+    return frame_time(np.arange(count))
 
 
 def nearest_frame(time_s: float) -> int:

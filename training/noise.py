@@ -39,7 +39,9 @@ def _steady(rng: np.random.Generator, sample_count: int) -> np.ndarray:
 
 def _gusts(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     depth = rng.uniform(0.2, 1.0)
-    return _steady(rng, sample_count) * np.exp(depth * _wander(rng, sample_count, 10 ** rng.uniform(-0.4, 1.3)))
+    return _steady(rng, sample_count) * np.exp(
+        depth * _wander(rng, sample_count, 10 ** rng.uniform(-0.4, 1.3))
+    )
 
 
 def _knocks(rng: np.random.Generator, sample_count: int) -> np.ndarray:
@@ -47,7 +49,9 @@ def _knocks(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     samples = np.zeros(sample_count)
     decay_samples = SAMPLE_RATE * 10 ** rng.uniform(-3.3, -1.4)
     envelope = np.exp(-np.arange(int(6 * decay_samples)) / decay_samples)
-    for start in rng.integers(0, sample_count, 1 + int(sample_count / SAMPLE_RATE * 10 ** rng.uniform(0, 1.7))):
+    for start in rng.integers(
+        0, sample_count, 1 + int(sample_count / SAMPLE_RATE * 10 ** rng.uniform(0, 1.7))
+    ):
         knock = samples[start : start + len(envelope)]
         knock += rng.lognormal() * envelope[: len(knock)] * rng.standard_normal(len(knock))
     return _coloured(rng, samples)

@@ -1,0 +1,81 @@
+"""A folder with a manifest and ONNX files, loaded once and shared by every stream."""
+
+import os
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import onnxruntime
+
+from phonoscope import models
+from phonoscope.columns import FORECASTS, FORMANT_RETROFLEX, MEASURES
+from phonoscope.errors import BundleError
+from phonoscope.manifest import read_manifest
+
+MANIFEST = "manifest.json"
+NETWORK = "network.onnx"
+INT8_NETWORK = "network.int8.onnx"  # Run in place of NETWORK, where there is one.
+FORMANT_CLASSIFIER = "formants.onnx"
+
+Model = str | os.PathLike[str]
+
+
+class Bundle:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = manifest = read_manifest(self.file(MANIFEST))
+        self.columns: tuple[str, ...] = (
+            "time",
+            *manifest.features,
+            *MEASURES,
+            *(FORECASTS if manifest.kind == "live" else ()),
+            *([FORMANT_RETROFLEX] if manifest.formant_classifier else []),
+        )
+        if len(set(self.columns)) < len(self.columns) or "vowel" not in self.columns:
+            raise BundleError(f"{folder}: the manifest's features must be distinct, and include `vowel`")
+
+    @cached_property
+    def network(self) -> onnxruntime.InferenceSession:
+        return open_session(self.file(INT8_NETWORK if (self.folder / INT8_NETWORK).exists() else NETWORK))
+
+    @cached_property
+    def formant_classifier(self) -> onnxruntime.InferenceSession:
+        return open_session(self.file(FORMANT_CLASSIFIER))
+
+    def file(self, name: str) -> Path:
+        path = self.folder / name
+        if not path.is_file():
+            raise BundleError(f"{self.folder}: the bundle has no {name}")
+        # Installers may link a shipped bundle's files to their cache.
+        if path.resolve().parent != self.folder and self.folder.parent != models.FOLDER:
+            raise BundleError(f"{path}: is a link out of its bundle")
+        return path
+
+
+def load_bundle(model: Model = "live") -> Bundle:
+    """A shipped bundle by its name, or any bundle by its folder."""
+    folder = models.FOLDER / model if model in models.SHIPPED else Path(model).expanduser().resolve()
+    try:
+        written = (folder / MANIFEST).stat().st_mtime_ns
+    except (FileNotFoundError, NotADirectoryError):
+        names = ", ".join(models.SHIPPED)
+        raise BundleError(f"{model}: is no shipped model ({names}) and no folder with a {MANIFEST}") from None
+    return _cached_bundle(folder, written)
+
+
+@lru_cache(maxsize=8)
+def _cached_bundle(folder: Path, written: int) -> Bundle:
+    return Bundle(folder)
+
+
+def open_session(source: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Work is shared out by stream or by file; one stream's steps are too small to split.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # A plan kept for each length of chunk would grow without bound.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"], enable_fallback=False)
+    except Exception as error:  # ONNX Runtime's errors have no narrower base.
+        name = source if isinstance(source, Path) else "the exported network"
+        raise BundleError(f"{name}: can't be loaded: {str(error).splitlines()[0]}") from None

@@ -1,0 +1,114 @@
+"""Samples in, frames out: the one path of files, microphones and sockets."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phonoscope.bundle import Model, load_bundle
+from phonoscope.columns import FORECASTS, FORMANT_RETROFLEX, MEASURES, choose_columns
+from phonoscope.errors import AudioError, SettingsError
+from phonoscope.forecast import Forecaster
+from phonoscope.frames import Frames
+from phonoscope.resampling import Resampler, check_sample_rate
+from phonoscope.rows import fill_features, fill_measures
+from phonoscope.samples import Mixer
+from phonoscope.steps import Steps
+from phonoscope.timing import HOP_SAMPLES
+from phonoscope.voice import VOICE_COLUMNS, VoiceTracker
+from phonoscope.vowel_summary import FormantRetroflex
+
+# Longer chunks are taken in parts, so that memory is bounded and the work stays in the processor's cache.
+BLOCK_S = 8
+_NO_VOICE = np.zeros((0, len(VOICE_COLUMNS)), np.float32)
+
+
+class Stream:
+    """Gives the same frames however the audio is cut. Use each from one thread at a time.
+
+    `columns` computes only those. `channel` picks one, counting from 1; without it channels are mixed.
+    `forecast_threshold` is how sure a forecast event must be; the default is the model's own.
+    """
+
+    def __init__(
+        self,
+        sample_rate: int,
+        model: Model = "live",
+        columns: Iterable[str] | str | None = None,
+        *,
+        channel: int | None = None,
+        forecast_threshold: float | None = None,
+    ) -> None:
+        bundle = load_bundle(model)
+        manifest = bundle.manifest
+        threshold = manifest.forecast_threshold if forecast_threshold is None else forecast_threshold
+        if not 0 <= threshold <= 1:
+            raise SettingsError(f"the forecast threshold must be from 0 to 1, not {threshold}")
+        self.sample_rate = check_sample_rate(sample_rate)
+        self.columns = choose_columns(bundle.columns, columns)
+        wanted = set(self.columns)
+
+        self._mixer = Mixer(channel)
+        self._resampler = Resampler(self.sample_rate)
+        self._block_samples = BLOCK_S * self.sample_rate
+        self._runs_network = not wanted <= {"time", *MEASURES}
+        self._steps = Steps(bundle, self._runs_network)
+        self.lookahead_s = self._steps.lookahead_s
+        self._finished = False
+
+        self._width = len(bundle.columns)
+        self._feature_count = len(manifest.features)
+        self._vowel_column = bundle.columns.index("vowel")
+        self._kept = None
+        if self.columns != bundle.columns:
+            self._kept = np.array([bundle.columns.index(name) for name in self.columns])
+        self._forecaster = None
+        if wanted.intersection(FORECASTS):
+            first_column = bundle.columns.index(FORECASTS[0])
+            self._forecaster = Forecaster(self._feature_count, first_column, manifest.delay_frames, threshold)
+        self._tracker = VoiceTracker() if wanted.intersection([*VOICE_COLUMNS, FORMANT_RETROFLEX]) else None
+        self._classifier = None
+        if FORMANT_RETROFLEX in wanted:
+            self._classifier = FormantRetroflex(bundle.formant_classifier)
+
+    def push(self, samples: ArrayLike) -> Frames:
+        """Takes any number of samples, and gives the frames that became ready."""
+        if self._finished:
+            raise AudioError("the stream has finished; make a new one for more audio")
+        mono = self._mixer.mono(samples)
+        size = self._block_samples
+        if len(mono) <= size:
+            return self._advance(self._resampler.push(mono))
+        blocks = (mono[start : start + size] for start in range(0, len(mono), size))
+        return Frames.concatenate([self._advance(self._resampler.push(block)) for block in blocks])
+
+    def finish(self) -> Frames:
+        """The frames that were waiting for their look-ahead. After this the stream takes no more."""
+        if self._finished:
+            return Frames(self.columns, np.empty((0, len(self.columns))), [])
+        self._finished = True
+        held_back = self._advance(self._resampler.finish())
+        rest = self._advance(None)
+        rest.forecasts.clear()  # They would be for frames past the end.
+        return Frames.concatenate([held_back, rest])
+
+    def _advance(self, samples: np.ndarray | None) -> Frames:
+        steps = self._steps
+        first_step, first_row = steps.step_count, steps.row_count
+        logits = steps.finish() if samples is None else steps.push(samples)
+        count = steps.row_count - first_row
+        table = np.empty((count, self._width))
+        forecasts = [] if self._forecaster is None else self._forecaster.read(logits, first_step, table)
+        if count:
+            tape = steps.tape
+            first_start = first_row * HOP_SAMPLES - tape.offset
+            voice = _NO_VOICE
+            if self._runs_network:
+                fill_features(logits, self._feature_count, table)
+            if self._tracker is not None:
+                voice = np.empty((count, len(VOICE_COLUMNS)), np.float32)
+                self._tracker.track(tape.samples, first_start, voice)
+            fill_measures(tape.samples, first_start, first_row, voice, 1 + self._feature_count, table)
+            if self._classifier is not None:
+                self._classifier.predict(voice, table[:, self._vowel_column] > 0.5, table[:, -1])
+        return Frames(self.columns, table if self._kept is None else table.take(self._kept, 1), forecasts)

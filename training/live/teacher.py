@@ -1,0 +1,120 @@
+"""Second opinions on the labels, from a small head on a pretrained encoder that hears both directions.
+
+The head is too small to learn the labels' mistakes by heart, so it names the sound that was made where the
+spelling names another, and says which others it resembles.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from phonoscope.progress import track
+from phonoscope.training.live.encodings import STEP_S, Encoding
+from phonoscope.training.live.hardware import compute_dtype
+from phonoscope.training.live.network import apply, dense_layer
+from phonoscope.training.targets import Targets
+from phonoscope.training.utterances import Utterance
+
+COMPONENTS = 320
+SUMMARY_SIZE = 64  # The leading components, which the network also learns to imitate.
+_CONTEXT = np.array([-1, 0, 1])
+_HIDDEN = 384
+_BATCH = 1024
+_PASSES = 3
+_DROPOUT = 0.25
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """For each frame of the encoder: probabilities of the phone classes, then a summary of its encoding."""
+
+    table: np.ndarray  # float16 [frames, classes + SUMMARY_SIZE]
+    spans: dict[int, tuple[int, int, float]]  # By an utterance's first sample: first row, rows, first time.
+
+    def positions(self, utterance: Utterance, times_s: np.ndarray) -> np.ndarray:
+        """Fractional rows of the table; -1 where the teacher didn't listen."""
+        first, count, first_s = self.spans[utterance.first_sample]
+        rows = (times_s - first_s) / STEP_S
+        return np.where((rows >= 0) & (rows < count - 1), first + rows, -1)
+
+    def at(self, positions: np.ndarray) -> np.ndarray:
+        """Rows of zeros for -1."""
+        rows = positions.astype(np.int64)
+        later = (positions - rows).astype(np.float32)[:, None]
+        before, after = self.table[rows].astype(np.float32), self.table[rows + 1].astype(np.float32)
+        return (before + later * (after - before)) * (positions >= 0)[:, None]
+
+
+def teach(
+    utterances: Sequence[Utterance], encodings: Sequence[Encoding], targets: Targets, seed: int
+) -> Opinions:
+    mean, projection = _principal_components(encodings)
+    parts = [
+        ((each.read() - mean) @ projection).astype(np.float16)
+        for each in track(encodings, "Reading the teacher")
+    ]
+    spans, kinds, first = {}, [], 0
+    for utterance, encoding, part in zip(utterances, encodings, parts, strict=True):
+        spans[utterance.first_sample] = first, len(part), encoding.first_s
+        kinds.append(utterance.kinds[utterance.segments_at(encoding.first_s + STEP_S * np.arange(len(part)))])
+        first += len(part)
+    components = np.concatenate(parts)
+    del parts
+    head = _fit_head(components, np.concatenate(kinds), targets, seed)
+    rows = np.array_split(np.arange(first), first // (8 * _BATCH) + 1)
+    phones = np.concatenate(
+        [tf.nn.softmax(head(_in_context(components, each), 0.0)).numpy().astype(np.float16) for each in rows]
+    )
+    summary = components[:, :SUMMARY_SIZE]
+    return Opinions(
+        np.hstack([phones, summary / summary[::10].std(dtype=np.float32).astype(np.float16)]), spans
+    )
+
+
+def _principal_components(encodings: Sequence[Encoding]) -> tuple[np.ndarray, np.ndarray]:
+    sample = np.concatenate([each.read()[::2] for each in encodings[:: len(encodings) // 600 + 1]])
+    variances, directions = np.linalg.eigh(np.cov(sample.T, dtype=np.float32))
+    variances, directions = variances[::-1][:COMPONENTS], directions[:, ::-1][:, :COMPONENTS]
+    # Half way to whitening, so that the weakest components stay the weakest.
+    scales = (variances + 1e-6) ** -0.25
+    return sample.mean(0), directions * scales / np.sqrt(np.mean(variances * scales**2))
+
+
+def _in_context(components: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return components.take(rows[:, None] + _CONTEXT, 0, mode="clip").reshape(len(rows), -1)
+
+
+def _fit_head(components: np.ndarray, kinds: np.ndarray, targets: Targets, seed: int) -> Callable:
+    hidden = dense_layer("teacher_hidden", len(_CONTEXT) * COMPONENTS, _HIDDEN, 1.0)
+    output = dense_layer("teacher_output", _HIDDEN, targets.may_be.shape[1], 0.1)
+    weights = hidden.trainable_variables + output.trainable_variables
+    labelled = np.flatnonzero(targets.may_be.any(1)[kinds])
+    steps = _PASSES * len(labelled) // _BATCH + 20
+    optimiser = keras.optimizers.AdamW(keras.optimizers.schedules.CosineDecay(0.002, steps), weight_decay=0.2)
+    optimiser.build(weights)
+
+    def head(inputs: tf.Tensor, dropout: float) -> tf.Tensor:
+        active = tf.nn.relu(apply(hidden, tf.cast(inputs, compute_dtype())))
+        if dropout:
+            state = tf.stack([seed, tf.cast(optimiser.iterations, tf.int32)])
+            active = tf.nn.experimental.stateless_dropout(active, dropout, state)
+        return tf.cast(apply(output, active), tf.float32)
+
+    @tf.function(jit_compile=True)
+    def step(inputs: tf.Tensor, kind: tf.Tensor) -> None:
+        with tf.GradientTape() as tape:
+            allowed = tf.reduce_sum(
+                tf.nn.softmax(head(inputs, _DROPOUT)) * tf.gather(targets.may_be, kind), 1
+            )
+            # A floor under the likelihood keeps a label that is plainly wrong from pulling hard.
+            loss = -tf.reduce_mean(tf.math.log(allowed + 1e-3) * tf.gather(targets.weight, kind))
+        optimiser.apply(tape.gradient(loss, weights), weights)
+
+    rng = np.random.default_rng(seed)
+    for _ in track(range(steps), "Training the teacher's head"):
+        rows = rng.choice(labelled, _BATCH)
+        step(_in_context(components, rows), kinds[rows])
+    return head
