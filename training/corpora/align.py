@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from phonoscope.alignment import Word, align_words
-from phonoscope.audio import read_speech
+from phonoscope.alignment import Word, align_audio
 from phonoscope.bundle import load_bundle
 from phonoscope.errors import AudioError, CorpusError, LabelError, SettingsError
 from phonoscope.files import find_files, read_text
 from phonoscope.lexicon import LEXICON_NAME
 from phonoscope.pronunciation import Pronouncer, can_pronounce
+from phonoscope.textgrids import Interval
 from phonoscope.training.corpora.check import problem_with
 from phonoscope.training.corpora.corpus import (
     UNKNOWN_LANGUAGE,
@@ -40,7 +40,7 @@ class Job:
 class Outcome:
     audio: Path
     skipped: str = ""  # Why, if so.
-    doubtful: list[tuple[float, float]] = field(default_factory=list)
+    doubtful: list[Interval] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -60,59 +60,46 @@ def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, mod
     """
     load_bundle(model)  # So that a wrong one is refused once, and first.
     survey = survey_corpus(folder)
-    if not survey.recordings and not survey.unaligned:
-        raise CorpusError(f"{folder}: holds no recordings")
-    plan = Plan(len(survey.recordings), len(survey.unaligned), problems=list(survey.problems))
-    transcripts = {
-        path.with_suffix(""): path
-        for suffix in reversed(TRANSCRIPT_SUFFIXES)
-        for path in find_files(folder, [suffix])
-        if is_file_inside(path, folder)
-    }
     named = {recording.language for recording in survey.recordings + survey.unaligned}
-    codes = {name: _code(name, language, folder) for name in named}
+    if not named:
+        raise CorpusError(f"{folder}: holds no recordings")
     if lexicon and not language and len(named) > 1:
         raise SettingsError("the corpus has several languages: say with --language which the lexicon is for")
-    if language and language not in codes.values():
-        raise SettingsError(
-            f"no recording is in {language!r}: their folders or index say {', '.join(sorted(named))}"
-        )
+    codes = _codes(named, language) if language else {name: name for name in named}
+    plan = Plan(len(survey.recordings), len(survey.unaligned), problems=list(survey.problems))
 
     texts: dict[str, dict[Recording, str]] = defaultdict(dict)
-    for recording in survey.unaligned:
-        try:
-            text = _text(recording, transcripts.get(recording.audio.with_suffix("")))
-            texts[codes[recording.language]][recording] = text
-        except CorpusError as error:
-            plan.problems.append(problem_with(recording.audio, error))
+    for recording, text in _texts(folder, survey.unaligned, plan.problems):
+        texts[codes[recording.language]][recording] = text
     for code, own_texts in texts.items():
-        own_lexicon = _corpus_lexicon(folder, code, is_only_language=len(set(codes.values())) == 1)
+        found = _corpus_lexicon(folder, code, is_only_language=len(set(codes.values())) == 1)
         try:
-            pronouncer = _pronouncer(code, lexicon if lexicon and language in (code, None) else own_lexicon)
+            pronouncer = _pronouncer(code, lexicon if lexicon and language in (code, None) else found)
         except SettingsError as error:
             if len(texts) == 1:
                 raise
             plan.problems.append(Problem(folder, f"{len(own_texts):,} recordings are left out, as {error}"))
             continue
         for recording, words in zip(own_texts, pronouncer.words_of_each(own_texts.values()), strict=True):
+            audio = recording.audio
             plan.unknown_words.update((code, word.text) for word in words if not word.phones)
             if any(word.phones for word in words):
-                plan.jobs.append(
-                    Job(recording.audio, recording.grid, words, model, recording.audio.stat().st_size)
-                )
+                plan.jobs.append(Job(audio, recording.grid, words, model, audio.stat().st_size))
             else:
-                plan.problems.append(
-                    Problem(recording.audio, f"its text has no word with a pronunciation in {code}")
-                )
+                plan.problems.append(Problem(audio, f"its text has no word with a pronunciation in {code}"))
     return plan
 
 
-def _code(name: str, language: str | None, folder: Path) -> str:
-    """A folder's name may be a language's or, as with `ann`, only look like one."""
-    if language is None:
-        return name
-    is_named = can_pronounce(name) or _corpus_lexicon(folder, name, is_only_language=False)
-    return name if is_named and name != _without_region(language) else language
+def _codes(named: set[str], language: str) -> dict[str, str]:
+    """The code to pronounce by, for each name. A folder such as `ann` may only look like a language's."""
+    meant = named & {language, _without_region(language), UNKNOWN_LANGUAGE}
+    if meant <= {UNKNOWN_LANGUAGE}:
+        meant = {name for name in named if not can_pronounce(name)}
+    if not meant:
+        raise SettingsError(
+            f"no recording is in {language!r}: folders or index say {', '.join(sorted(named))}"
+        )
+    return {name: language if name in meant else name for name in named}
 
 
 def _without_region(code: str) -> str:
@@ -133,12 +120,28 @@ def _corpus_lexicon(folder: Path, code: str, is_only_language: bool) -> Path | N
     )
 
 
-def _text(recording: Recording, transcript: Path | None) -> str:
-    if recording.text:
-        return recording.text
-    if transcript is None:
-        raise CorpusError("has no text, in index.tsv or in a .txt or .lab file of its name")
-    return read_text(transcript, MAX_TRANSCRIPT_BYTES, CorpusError)
+def _texts(
+    folder: Path, recordings: list[Recording], problems: list[Problem]
+) -> Iterator[tuple[Recording, str]]:
+    transcripts = {
+        path.with_suffix(""): path
+        for suffix in reversed(TRANSCRIPT_SUFFIXES)
+        for path in find_files(folder, [suffix])
+        if is_file_inside(path, folder)
+    }
+    for recording in recordings:
+        transcript = transcripts.get(recording.audio.with_suffix(""))
+        if recording.text:
+            yield recording, recording.text
+        elif transcript:
+            try:
+                yield recording, read_text(transcript, MAX_TRANSCRIPT_BYTES, CorpusError)
+            except CorpusError as error:
+                problems.append(problem_with(transcript, error))
+        else:
+            problems.append(
+                Problem(recording.audio, "has no text, in index.tsv or in a .txt or .lab beside it")
+            )
 
 
 def run_alignment(plan: Plan, process_count: int | None = None) -> Iterator[Outcome]:
@@ -148,7 +151,7 @@ def run_alignment(plan: Plan, process_count: int | None = None) -> Iterator[Outc
 
 def _align_recording(job: Job, advance: Callable[[float], None]) -> Outcome:
     try:
-        alignment = align_words(read_speech(job.audio), job.words, job.model)
+        alignment = align_audio(job.audio, None, job.words, job.model, channel=None, must_fit=True)
     except (AudioError, LabelError) as error:
         return Outcome(job.audio, skipped=problem_with(job.audio, error).cause)
     finally:
@@ -156,4 +159,4 @@ def _align_recording(job: Job, advance: Callable[[float], None]) -> Outcome:
     if os.path.lexists(job.grid):  # Someone saved one since the run began.
         return Outcome(job.audio, skipped=f"{job.grid.name} is already there")
     alignment.write(job.grid)
-    return Outcome(job.audio, doubtful=[(stretch.start, stretch.end) for stretch in alignment.doubtful])
+    return Outcome(job.audio, doubtful=alignment.doubtful)

@@ -104,9 +104,8 @@ def show_alignment(plan: "Plan", outcomes: Iterable["Outcome"]) -> bool:
         doubtful += bool(outcome.doubtful)
         if outcome.skipped:
             _say(f"{outcome.audio}: skipped: {outcome.skipped}")
-        elif outcome.doubtful:
-            stretches = ", ".join(f"{start_s:.2f}–{end_s:.2f}" for start_s, end_s in outcome.doubtful)
-            _say(f"{outcome.audio}: aligned, but doubtful at {stretches} s")
+        for stretch in outcome.doubtful:
+            _say(f"{outcome.audio}: doubtful at {stretch.start:.2f}–{stretch.end:.2f} s: {stretch.label}")
     _show_unknown_words(plan.unknown_words)
     skipped = plan.unaligned - aligned
     _say(
