@@ -11,6 +11,7 @@ from typer import Argument, Option
 from phonoscope.models import SAMPLE
 
 app = typer.Typer(add_completion=False)
+_PER_PHONE = "A row per phone"
 
 
 class Format(StrEnum):
@@ -40,6 +41,27 @@ def detect(
     start: Annotated[float, Option(metavar="SECONDS", help="Leave out what comes before.")] = 0,
     end: Annotated[float, Option(metavar="SECONDS", show_default=False, help="Stop here.")] = math.inf,
     threshold: Annotated[float, Option(help="The probability from which a TextGrid marks a feature.")] = 0.5,
+    phones: Annotated[
+        Path | None,
+        Option(
+            metavar="TEXTGRID",
+            help="Score these phones. A folder holds one per recording.",
+            rich_help_panel=_PER_PHONE,
+        ),
+    ] = None,
+    ipa: Annotated[
+        str | None,
+        Option(help="Align and score these phones, with spaces between.", rich_help_panel=_PER_PHONE),
+    ] = None,
+    text: Annotated[
+        str | None, Option(help="Align and score these words.", rich_help_panel=_PER_PHONE)
+    ] = None,
+    language: Annotated[
+        str | None, Option(help="The text's language, such as kn.", rich_help_panel=_PER_PHONE)
+    ] = None,
+    lexicon: Annotated[
+        Path | None, Option(help="Pronunciations that take precedence.", rich_help_panel=_PER_PHONE)
+    ] = None,
     jobs: Annotated[int | None, Option(min=1, help="Processes. By default one a core.")] = None,
 ) -> None:
     """Give the features of recordings, every 10 ms."""
@@ -49,6 +71,12 @@ def detect(
     from phonoscope.batch import detect_files
     from phonoscope.recording_run import Options
 
-    options = Options(format or "", model, columns, channel, threshold, start, end)
-    if not detect_files([*(paths or []), *[SAMPLE] * sample], options, out, plot, jobs):
+    source = None
+    if any(each is not None for each in (phones, ipa, text, language, lexicon)):
+        from phonoscope.phone_source import phone_source
+
+        source = phone_source(phones, ipa, text, language, lexicon)
+    options = Options(format.value if format else "", model, columns, channel, threshold, start, end, source)
+    recordings = [*(paths or []), *[SAMPLE] * sample]
+    if not detect_files(recordings, options, out, plot, jobs, [each for each in (phones, lexicon) if each]):
         raise typer.Exit(1)

@@ -26,7 +26,12 @@ _SMALL_BYTES = 1 << 20
 
 
 def detect_files(
-    paths: Sequence[Path], options: Options, out: Path | None, plot: bool, worker_count: int | None = None
+    paths: Sequence[Path],
+    options: Options,
+    out: Path | None,
+    plot: bool,
+    worker_count: int | None = None,
+    other_inputs: Sequence[Path] = (),
 ) -> bool:
     """Results go to `out` or standard output, and faults to standard error. True if there was no fault."""
     is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112
@@ -47,9 +52,15 @@ def detect_files(
                 result = out and out / f"{stem}{SUFFIXES[options.format]}"
                 picture = Path(out or "", f"{stem}.png")
             jobs.append(
-                Job(source, _size(source), spool / str(index) if spool else result, picture if plot else None)
+                Job(
+                    source,
+                    sources[source],
+                    _size(source),
+                    spool / str(index) if spool else result,
+                    picture if plot else None,
+                )
             )
-        _protect_inputs(jobs, paths)
+        _protect_inputs(jobs, [*paths, *other_inputs])
         if out and not named_format and os.path.isfile(out):  # noqa: PTH113
             raise OutputError(f"{out}: is a file, and --out needs a folder")
 
@@ -61,8 +72,8 @@ def detect_files(
             if spool and job.result and job.result.exists():
                 _pass_on(job.result, skip_header=has_header and options.format == "csv")
                 has_header = True
-            if outcome.message:
-                _say(outcome.message)
+            for message in outcome.messages:
+                _say(message)
             if outcome.done and job.plot and not out:
                 _say(f"the plot is in {job.plot}")
     sys.stdout.flush()
@@ -97,7 +108,12 @@ def _settled(options: Options, out: Path | None, named_format: str | None, is_on
     columns = Stream(SAMPLE_RATE, options.model, options.columns).columns
     if len(columns) == 1:
         raise SettingsError("--columns needs a column besides time")
+    grids = options.phones and options.phones.grids
+    if grids and not is_one_file and not grids.is_dir():
+        raise SettingsError("for several recordings, --phones must be the folder that holds their TextGrids")
     if options.format == "textgrid":
+        if options.phones:
+            raise SettingsError("a row per phone makes no TextGrid; `phonoscope align` writes one")
         if options.shares_output:
             raise SettingsError("several TextGrids can't share standard output: give --out")
         if options.columns and (measures := [column for column in columns if column in MEASURES]):

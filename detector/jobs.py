@@ -14,6 +14,7 @@ from phonoscope.files import find_files
 @dataclass(frozen=True, slots=True)
 class Job:
     source: Path
+    place: Path  # within the folder that it was found in
     size: int  # bytes, as the measure of work
     result: Path | None  # None is standard output
     plot: Path | None = None

@@ -14,6 +14,7 @@ MEASURE_RANGES = {
     "f2": (500, 3000, "Hz"),
     "f3": (1500, 4000, "Hz"),
 }
+BOLD, FAINT, WARNING = "\x1b[1m", "\x1b[2m", "\x1b[31m"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ _GROUPS = (
     Group("Other", "#1b9aaa", "\x1b[36m"),
     Group("Forecast", "#d1495b", "\x1b[31m"),
 )
+
+
+def styled(text: str, style: str, colour: bool) -> str:
+    return f"{style}{text}\x1b[0m" if colour else text
 
 
 def grouped(columns: Sequence[str]) -> dict[Group, list[str]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from phonoscope.audio import AudioFile
 from phonoscope.bundle import load_bundle
@@ -18,15 +18,21 @@ from phonoscope.files import atomic_write
 from phonoscope.frames import Frames
 from phonoscope.jobs import Job
 from phonoscope.overview import Overview
+from phonoscope.phone_report import PhoneScorer, csv_rows, json_lines, table_rows
 from phonoscope.stream import Stream
+from phonoscope.textgrids import Interval
 from phonoscope.timeline import PLACE_COLUMNS, Timeline
 from phonoscope.timing import HOP_S
+from phonoscope.voice import VOICE_COLUMNS
+
+if TYPE_CHECKING:
+    from phonoscope.phone_source import PhoneSource
 
 _PLOT_MAKER = "Phonoscope"
 _PNG_HEAD_BYTES = 256
 _FINISHING_S = 1.0  # more than any look-ahead: audio this far past `end_s` changes no frame before it
 
-Writer = CsvWriter | JsonLinesWriter | TierWriter | Timeline
+Writer = CsvWriter | JsonLinesWriter | TierWriter | Timeline | PhoneScorer
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +44,7 @@ class Options:
     threshold: float = 0.5
     start_s: float = 0.0
     end_s: float = math.inf
+    phones: "PhoneSource | None" = None  # with these, a row is a phone and not a frame
     width: int = 120  # of a timeline
     colour: bool = False
     shares_output: bool = False  # several results follow one another, so rows name their file
@@ -46,7 +53,7 @@ class Options:
 @dataclass(frozen=True, slots=True)
 class Outcome:
     done: bool
-    message: str | None = None  # one line that names the file
+    messages: list[str]  # each is one line that names the file
 
 
 def run_job(options: Options, job: Job, advance: Callable[[float], None]) -> Outcome:
@@ -62,19 +69,26 @@ def run_job(options: Options, job: Job, advance: Callable[[float], None]) -> Out
     try:
         _protect_users_files(job, options)
         with AudioFile(job.source, options.channel) as audio:
-            _detect(audio, job, options, advance_by_share)
-        outcome = Outcome(True, audio.warning)
+            phones, messages = [], []
+            if options.phones:
+                phones, messages = options.phones.phones(
+                    job.source, job.place, options.model, options.channel
+                )
+                phones = [
+                    each for each in phones if options.start_s <= each.start and each.end <= options.end_s
+                ]
+            _detect(audio, phones, job, options, advance_by_share)
+        outcome = Outcome(True, [audio.warning, *messages] if audio.warning else messages)
     except PhonoscopeError as error:
-        outcome = Outcome(False, str(error))
+        outcome = Outcome(False, [str(error)])
     advance(left)
     return outcome
 
 
-def _detect(audio: AudioFile, job: Job, options: Options, advance: Callable[[float], None]) -> None:
-    columns: str | list[str] | None = options.columns
-    if columns is None and options.format == "textgrid" and not job.plot:
-        columns = _features(load_bundle(options.model).columns)
-    stream = Stream(audio.sample_rate, options.model, columns)
+def _detect(
+    audio: AudioFile, phones: list[Interval], job: Job, options: Options, advance: Callable[[float], None]
+) -> None:
+    stream = Stream(audio.sample_rate, options.model, _needed_columns(options, job))
     shown_s = audio.duration_s and min(audio.duration_s, options.end_s) - options.start_s
     overview = None
     if job.plot:
@@ -94,7 +108,7 @@ def _detect(audio: AudioFile, job: Job, options: Options, advance: Callable[[flo
         yield stream.finish()
 
     with _opened(job.result) as file:
-        writer = _writer(file, job.source, stream.columns, options, shown_s)
+        writer = _writer(file, job.source, stream.columns, phones, options, shown_s)
         for frames in all_frames():
             frames = _between(frames, options.start_s, options.end_s)
             writer.write(frames)
@@ -103,13 +117,20 @@ def _detect(audio: AudioFile, job: Job, options: Options, advance: Callable[[flo
         duration_s = sample_count / audio.sample_rate
         if options.start_s > duration_s:
             raise SettingsError(f"{job.source}: ends at {duration_s:.2f} s, before --start")
-        if isinstance(writer, TierWriter | Timeline):
+        if isinstance(writer, TierWriter | Timeline | PhoneScorer):
             writer.finish(min(duration_s, options.end_s + HOP_S))
     if overview and job.plot:
         from phonoscope.plot import write_plot  # Matplotlib takes longer to import than most runs take
 
         with atomic_write(job.plot, "wb") as file:
-            write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER)
+            write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER, phones)
+
+
+def _needed_columns(options: Options, job: Job) -> str | list[str] | None:
+    if options.columns is not None or not (options.phones or (options.format == "textgrid" and not job.plot)):
+        return options.columns
+    features = _features(load_bundle(options.model).columns)
+    return [*features, "intensity", *VOICE_COLUMNS] if options.phones else features
 
 
 def _opened(result: Path | None) -> AbstractContextManager[IO[bytes]]:
@@ -117,9 +138,20 @@ def _opened(result: Path | None) -> AbstractContextManager[IO[bytes]]:
 
 
 def _writer(
-    file: IO[bytes], source: Path, columns: tuple[str, ...], options: Options, shown_s: float | None
+    file: IO[bytes],
+    source: Path,
+    columns: tuple[str, ...],
+    phones: list[Interval],
+    options: Options,
+    shown_s: float | None,
 ) -> Writer:
     name = str(source) if options.shares_output else None
+    if options.phones:
+        if options.format == "csv":
+            return PhoneScorer(phones, csv_rows(file, _features(columns), name))
+        if options.format == "jsonl":
+            return PhoneScorer(phones, json_lines(file, name))
+        return PhoneScorer(phones, table_rows(file, str(source), options.colour))
     if options.format == "csv":
         return CsvWriter(file, columns, name)
     if options.format == "jsonl":

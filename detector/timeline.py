@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from phonoscope.columns import FORECAST_PLACES
 from phonoscope.export import encoded
 from phonoscope.frames import Frames
-from phonoscope.lane_style import MEASURE_RANGES, grouped
+from phonoscope.lane_style import BOLD, FAINT, MEASURE_RANGES, grouped, styled
 from phonoscope.progress import printable
 from phonoscope.timing import FRAME_S, HOP_S
 
@@ -21,7 +22,6 @@ _PLACE_LANE = "next place"
 _MAX_FRAMES_PER_CELL = 4  # any coarser, and short consonants vanish
 _MIN_CELLS = 20
 _TICK_CELLS = 10
-_FAINT, _BOLD, _PLAIN = "\x1b[2m", "\x1b[1m", "\x1b[0m"
 
 
 class Timeline:
@@ -38,7 +38,7 @@ class Timeline:
         with_places: bool,
     ) -> None:
         self._file = file
-        self._colour = colour
+        self._styled = partial(styled, colour=colour)
         self._lanes = [(name, group) for group, names in grouped(lanes).items() for name in names]
         self._with_places = with_places
         self._label_width = max([len(_PLACE_LANE), *(len(printable(lane)) for lane in lanes)])
@@ -52,7 +52,7 @@ class Timeline:
         self._columns = ["time", *lanes, *(PLACE_COLUMNS if with_places else ())]
         self._waiting = np.empty((0, len(self._columns)))
         self._is_empty = True
-        self._print(self._styled(printable(title), _BOLD))
+        self._print(self._styled(printable(title), BOLD))
 
     def write(self, frames: Frames) -> None:
         rows = np.concatenate([self._waiting, np.stack([frames[name] for name in self._columns], 1)])
@@ -77,7 +77,7 @@ class Timeline:
             legend.append(f"Ranges: {', '.join(ranges)}.")
         if self._with_places:
             legend.append("Next place, forecast in a vowel: Labial, Dental, Retroflex, Palatal, Velar.")
-        self._print(self._styled("\n".join(legend), _FAINT) + "\n")
+        self._print(self._styled("\n".join(legend), FAINT) + "\n")
 
     def _page(self, rows: np.ndarray) -> None:
         self._is_empty = False
@@ -85,7 +85,7 @@ class Timeline:
         with warnings.catch_warnings(action="ignore"):  # a cell may be all empty
             cells = np.nanmean(padded.reshape(-1, self._cell_frames, rows.shape[1]), axis=1)
         values = dict(zip(self._columns, cells.T, strict=True))
-        lines = [self._styled(self._axis(rows[0, 0] - FRAME_S / 2, len(cells)), _FAINT)]
+        lines = [self._styled(self._axis(rows[0, 0] - FRAME_S / 2, len(cells)), FAINT)]
         for name, group in self._lanes:
             low, high, _ = MEASURE_RANGES.get(name, (0, 1, ""))
             heights = np.nan_to_num((values[name] - low) / (high - low)).clip(0, 1)
@@ -93,7 +93,7 @@ class Timeline:
         if self._with_places:
             places = np.stack([values[name] for name in PLACE_COLUMNS])
             letters = _PLACE_LETTERS[np.where(places.max(0) >= 0.5, places.argmax(0), -1)]
-            lines.append(self._lane(_PLACE_LANE, letters, _BOLD))
+            lines.append(self._lane(_PLACE_LANE, letters, BOLD))
         self._print("\n".join(lines) + "\n")
 
     def _axis(self, start_s: float, cell_count: int) -> str:
@@ -107,12 +107,9 @@ class Timeline:
         )
 
     def _lane(self, name: str, cells: np.ndarray, style: str) -> str:
-        edge = self._styled("│", _FAINT)
+        edge = self._styled("│", FAINT)
         label = self._styled(printable(name).rjust(self._label_width), style)
         return f"{label} {edge}{self._styled(''.join(cells.tolist()), style)}{edge}"
-
-    def _styled(self, text: str, style: str) -> str:
-        return f"{style}{text}{_PLAIN}" if self._colour else text
 
     def _print(self, text: str) -> None:
         self._file.write(encoded(text + "\n"))
