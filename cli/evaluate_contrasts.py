@@ -66,7 +66,7 @@ def contrasts(
         languages=language,
         grids=grid,
         sweep=sweep,
-        phoible=phoible and str(phoible),
+        phoible=phoible and str(phoible.absolute()),
         sex=sex,
         models=model,
         repeats=repeats,

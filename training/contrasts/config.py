@@ -41,6 +41,7 @@ class Config(Protocol, frozen=True, forbid_unknown_fields=True):
     sex: Literal["f", "m"] | None = None
     recurring_speakers: Literal["guess", "same", "different"] = "guess"
     training: dict[str, Any] = {}  # for LIVE_ARCHITECTURE: what `phonoscope train --config` takes
+    training_noise: str | None = None  # and the folder that its `--noise` takes
 
     @property
     def protocol(self) -> Protocol:
@@ -50,8 +51,9 @@ class Config(Protocol, frozen=True, forbid_unknown_fields=True):
 def load_config(path: Path | None, **options: Any) -> Config:
     """The YAML file's settings, under those options that are not None. A list's items may hold commas."""
     settings = msgspec.to_builtins(Config() if path is None else load_yaml(path, Config))
-    if path is not None and settings["phoible"]:
-        settings["phoible"] = str(path.parent / Path(settings["phoible"]).expanduser())
+    for name in "phoible", "training_noise":
+        if path is not None and settings[name]:
+            settings[name] = str(path.absolute().parent / Path(settings[name]).expanduser())
     for name, option in options.items():
         if isinstance(option, list) and name != "models":
             option = [part.strip() for item in option for part in item.split(",") if part.strip()]

@@ -94,13 +94,12 @@ def _train_live(
 ) -> list[tuple[Listener, Layout]]:
     if not config.hold_out and "held-out" not in config.grids:
         raise SettingsError(f"the model {LIVE_ARCHITECTURE} needs --hold-out LANGUAGE or --grid held-out")
-    from phonoscope.training.contrasts.live_training import LiveTraining, training_config
+    from phonoscope.training.contrasts.live_training import LiveTraining
 
     rows = list(layouts("held-out", families, config.hold_out))
-    settings = training_config(config)
     trainings = [
         LiveTraining.plan(
-            [each for each in recordings if each.language in row.train], settings, cache / "bundles"
+            [each for each in recordings if each.language in row.train], config, cache / "bundles"
         )
         for row in rows
     ]

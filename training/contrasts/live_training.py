@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from phonoscope.audio import find_audio
 from phonoscope.bundle import MANIFEST
 from phonoscope.errors import SettingsError
 from phonoscope.training.config import TrainingConfig
@@ -18,15 +19,19 @@ from phonoscope.training.train import train_bundle
 class LiveTraining:
     recordings: list[Recording]
     config: TrainingConfig
+    noises: list[Path]
     folder: Path
 
     @classmethod
-    def plan(cls, recordings: list[Recording], config: TrainingConfig, bundles: Path) -> "LiveTraining":
+    def plan(cls, recordings: list[Recording], config: Config, bundles: Path) -> "LiveTraining":
         contents = [
             (each.language, each.speaker, each.sentence, file_digest(each.audio), file_digest(each.grid))
             for each in recordings
         ]
-        return cls(recordings, config, bundles / digest(contents, config))
+        settings = _training_config(config)
+        noises = find_audio(config.training_noise) if config.training_noise else []
+        name = digest(contents, settings, [(noise.stem, file_digest(noise)) for noise in noises])
+        return cls(recordings, settings, noises, bundles / name)
 
     @property
     def is_done(self) -> bool:
@@ -37,10 +42,10 @@ class LiveTraining:
         return 1
 
     def run(self) -> None:
-        train_bundle(self.recordings, self.folder, self.config)
+        train_bundle(self.recordings, self.folder, self.config, noises=self.noises)
 
 
-def training_config(config: Config) -> TrainingConfig:
+def _training_config(config: Config) -> TrainingConfig:
     # The bundle's own test set would only cost training data: the held-out languages are the test.
     defaults = {"seed": config.seed, "hold_out": {"test": 0}}
     try:

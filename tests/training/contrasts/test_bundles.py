@@ -11,7 +11,10 @@ from phonoscope.bundle import load_bundle
 from phonoscope.textgrids import read_phones
 from phonoscope.training.contrasts import bundles
 
-TINY = {"live": {"steps": 2, "channels": 16, "head_channels": 16, "dilations": [1], "int8": False}}
+TINY = {
+    "hold_out": {"test": 0, "calibration": 0.3},
+    "live": {"steps": 2, "channels": 16, "head_channels": 16, "dilations": [1], "int8": False},
+}
 BOTH = {"models": ("dnn", "live-architecture"), "hold_out": ("ta",), "training": TINY}
 
 
