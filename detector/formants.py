@@ -19,6 +19,7 @@ from phonoscope.lanes import (
     step,
     store,
     total,
+    where_above,
 )
 
 WIDTH = 8 * LANES
@@ -29,9 +30,11 @@ MARK_OCTAVES = np.linspace(np.log2([200, 500, 1250]), np.log2([1300, 3700, 4700]
 _LONGEST_STEP = 4  # in marks, from one frame to the next
 _STEP_CHANCES = np.exp(-np.abs(np.arange(-_LONGEST_STEP, _LONGEST_STEP + 1)) / 1.2)
 _LEAP_CHANCE = 0.1 / MARKS
+# Each formant is rated alone, so two may claim one peak. Marks this near the formant below count for less.
+_CROWDED_OCTAVES = 0.22
 _BELIEF_ROW = MARKS + LANES  # zeros between the rows, for steps to reach into
 
-STATE = {"activations": WIDTH, "beliefs": LANES + 3 * _BELIEF_ROW}
+STATE = {"activations": WIDTH, "choices": MARKS, "beliefs": LANES + 3 * _BELIEF_ROW}
 
 
 def formant_tables() -> dict[str, np.ndarray]:
@@ -52,8 +55,11 @@ def estimate_formants(formants: np.ndarray, state: Any, tables: Any) -> None:
     for layer in range(LAYERS):
         floor = 0 if layer < LAYERS - 1 else -np.inf
         _apply_layer(state.activations, tables.formant_weights[layer], tables.formant_biases[layer], floor)
+    octave = np.float32(0)
     for formant in range(3):
-        formants[formant] = _update_belief(formant, state, tables)
+        _update_belief(formant, state, tables)
+        octave = _likeliest_above(octave, formant, state, tables)
+        formants[formant] = largest(exp2(spread(octave)))
 
 
 @step
@@ -97,8 +103,8 @@ def _eight(array: np.ndarray, at: int) -> tuple[Any, ...]:
 
 
 @step
-def _update_belief(formant: int, state: Any, tables: Any) -> np.float32:
-    """One step of a hidden Markov filter over the marks. Returns the centre of the likeliest peak in Hz."""
+def _update_belief(formant: int, state: Any, tables: Any) -> None:
+    """One step of a hidden Markov filter over the marks."""
     marks, row = formant * MARKS, LANES + formant * _BELIEF_ROW
     low, high = load(state.activations, marks), load(state.activations, marks + LANES)
     top = largest(larger(low, high))
@@ -114,10 +120,19 @@ def _update_belief(formant: int, state: Any, tables: Any) -> np.float32:
     store(state.beliefs, row, low)
     store(state.beliefs, row + LANES, high)
 
+
+@step
+def _likeliest_above(octave_below: np.float32, formant: int, state: Any, tables: Any) -> np.float32:
+    """The centre of the belief's highest peak, in octaves."""
+    for at in range(0, MARKS, LANES):
+        room = (load(tables.mark_octaves, formant * MARKS + at) - octave_below) * (1 / _CROWDED_OCTAVES)
+        room = where_above(room, 1, 1, larger(room, 1e-3))
+        store(state.choices, at, load(state.beliefs, LANES + formant * _BELIEF_ROW + at) * room * room * room)
+    low, high = load(state.choices, 0), load(state.choices, LANES)
     top = largest(larger(low, high))
     peak = lowest_bit(~(bits_above(top, low) | bits_above(top, high) << LANES))
     mass = moment = np.float32(0)
     for mark in range(max(peak - 2, 0), min(peak + 3, MARKS)):
-        mass += state.beliefs[row + mark]
-        moment += state.beliefs[row + mark] * tables.mark_octaves[formant, mark]
-    return largest(exp2(spread(moment / mass)))
+        mass += state.choices[mark]
+        moment += state.choices[mark] * tables.mark_octaves[formant, mark]
+    return moment / mass

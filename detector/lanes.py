@@ -11,11 +11,11 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numba
+import numba.extending
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 16
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -26,7 +26,12 @@ _ALIGNMENT_BYTES = 4 * LANES
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
 kernel = numba.njit(cache=True, **_OPTIONS)
 # A part of a kernel: compiled into its caller, and cached with it.
-step = numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
+_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+step = numba.njit(forceinline=True, **_NO_WRAPPERS, **_OPTIONS)
+# Callers do not pass an intrinsic's first parameter, which its type hints fail to say.
+intrinsic: Callable[..., Any] = numba.extending.intrinsic
+
+Shapes = dict[str, int | tuple[int, ...]]
 
 
 def aligned_record(layout: np.dtype) -> np.ndarray:

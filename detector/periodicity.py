@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import LANES, load, multiply_add, root, spread, step, store, total
+from phonoscope.lanes import LANES, larger, load, multiply_add, root, spread, step, store, total
 from phonoscope.timing import HOP_SAMPLES, SAMPLE_RATE
 
 RATE = SAMPLE_RATE // 2
@@ -130,7 +130,7 @@ def measure_correlation(state: Any, tables: Any) -> np.float32:
             product = multiply_add(weight, load(state.products, at), product)
             past_energy = multiply_add(weight, load(state.past_energies, at), past_energy)
             energy = multiply_add(weight, state.energies[block], energy)
-        store(state.correlation, lag, product / root(energy * past_energy))
+        store(state.correlation, lag, larger(product / root(energy * past_energy), -1))  # never NaN
         if lag == 0:
             level = total(energy) / np.float32(LANES)
     return level

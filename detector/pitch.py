@@ -6,6 +6,7 @@ import numpy as np
 
 from phonoscope.lanes import (
     LANES,
+    Shapes,
     larger,
     largest,
     load,
@@ -22,12 +23,12 @@ from phonoscope.pitch_candidates import CUES
 
 HIDDEN = 16
 # All in natural log odds.
-_VOICED_BONUS = np.float32(0.7)
+_VOICED_BONUS = np.float32(0.3)
 _OCTAVE_JUMP_COST = np.float32(6)
 _SWITCH_COST = np.float32(2.2)
 _UNVOICED = np.float32(0)  # as a lag
 
-STATE = {
+STATE: Shapes = {
     "hidden": (2, HIDDEN, LANES),
     "last_lags": LANES,
     "last_octaves": LANES,

@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import LANES, bits_above, larger, load, log2, lowest_bit, spread, step, store
+from phonoscope.lanes import LANES, Shapes, bits_above, larger, load, log2, lowest_bit, spread, step, store
 from phonoscope.periodicity import LAGS, SHORTEST_LAG, measure_correlation
 
 CUES = 18
 _LOWEST_PEAK = np.float32(0.2)
-_LOUDEST_KEPT = np.float32(0.99)  # falls by 4 dB a second
+_LOUDEST_KEPT = np.float32(0.98)  # falls by 9 dB a second
 _QUIETEST_RISE = np.float32(1.01)
 _LEVEL_RANGE = np.float32(1e5)  # 50 dB
+_SILENT_LEVEL = 4e-11  # -120 dBFS: below it are only the ringing of filters and rounding
 _HALF, _ONE, _TINY = np.float32(0.5), np.float32(1), np.float32(1e-18)
 
-STATE = {
+STATE: Shapes = {
     "lags": LANES,
     "cues": (CUES, LANES),
     "recent_correlation": LAGS,
@@ -27,13 +28,15 @@ STATE = {
 
 @step
 def find_candidates(state: Any, tables: Any) -> int:
-    """Fills `state.lags` and `state.cues` for the newest block, and returns how many lanes hold a candidate."""
+    """Fills `state.lags` and `state.cues` for the newest block. Returns the number of candidates."""
     level = measure_correlation(state, tables)
-    if not level < 1e30:  # A NaN or an overflow in the audio must not outlive its frames.
+    if not 1e-17 < level < 1e18:  # Digital silence, a NaN or an overflow must leave no mark.
         return 0
     count, highest = _find_peaks(state)
     state.loudest = max(state.loudest * _LOUDEST_KEPT, level)
-    quietest = min(state.quietest * _QUIETEST_RISE, level) if state.quietest else level
+    # As a recording starts, the level is low only because its window is still mostly empty.
+    filled = max(level, state.energies[0])
+    quietest = min(state.quietest * _QUIETEST_RISE, filled) if state.quietest else filled
     state.quietest = max(quietest, state.loudest / _LEVEL_RANGE)
 
     cues = state.cues
@@ -57,7 +60,7 @@ def find_candidates(state: Any, tables: Any) -> int:
         now, usual = load(state.correlation, lag), load(state.usual_correlation, lag)
         store(state.usual_correlation, lag, usual + (now - usual) * (level / state.usual_level))
         store(state.recent_correlation, lag, (now + load(state.recent_correlation, lag)) * 0.5 + 1e-9)
-    return count
+    return count if level > _SILENT_LEVEL else 0
 
 
 @step
@@ -69,12 +72,16 @@ def _find_peaks(state: Any) -> tuple[int, np.float32]:
     for first in range(1, LAGS, LANES):
         neighbours = larger(load(correlation, first - 1), load(correlation, first + 1) - 1e-7)
         peaks = bits_above(load(correlation, first), larger(neighbours, _LOWEST_PEAK))
-        while peaks and count < LANES:
+        while peaks:
             at = first + lowest_bit(peaks)
             peaks &= peaks - 1
             if at >= LAGS - 1:
                 break
             shift, height = _summit(correlation, at)
+            if count == LANES:  # A ringing formant must not crowd out the long period of a deep voice.
+                if height <= cues[0, count - 1]:
+                    continue
+                count -= 1
             lag = SHORTEST_LAG + at
             state.lags[count] = np.float32(lag) + shift
             half, double = lag // 2 - SHORTEST_LAG, int(2 * state.lags[count] + _HALF) - SHORTEST_LAG

@@ -8,7 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import LANES, larger, load, log2, multiply_add, spread, step, store, total, where_above
+from phonoscope.lanes import (
+    LANES,
+    Shapes,
+    larger,
+    load,
+    log2,
+    multiply_add,
+    spread,
+    step,
+    store,
+    total,
+    where_above,
+)
 from phonoscope.spectrum import BIN_HZ, POWER_START
 
 _BINS = 176  # 5.5 kHz
@@ -18,12 +30,12 @@ _TOP_ORDER = max(_ORDERS)
 _NOISE_FLOOR = np.float32(1.00002)
 _NEWTON_STEPS = 4
 _START_RADIUS = 1.05  # a bandwidth of 170 Hz
-# How far a pole may lie from the estimate of F1, F2 and F3, as a share of it. Its vote fades to nothing there.
+# The distance from the estimate of F1, F2 and F3, as a share of it, at which a pole's vote fades to nothing.
 _REACH = (0.55, 0.25, 0.15)
 _HALF_VOTE_BANDWIDTH_HZ = 400
 _ESTIMATE_VOTE = np.float32(0.4)
 
-SCRATCH = {
+SCRATCH: Shapes = {
     "autocorrelation": LANES,
     "forward": (_TOP_ORDER, LANES),
     "backward": (_TOP_ORDER, LANES),
@@ -77,9 +89,9 @@ def fit_predictors(state: Any, tables: Any) -> None:
 @step
 def move_to_poles(formants: np.ndarray, state: Any, tables: Any) -> None:
     """Corrects three estimates in Hz. One with no pole near it stays where it is."""
-    estimate = spread(1)
-    for formant in range(3):
-        estimate = where_above(load(tables.formant_lanes, formant * LANES), 0, formants[formant], estimate)
+    _put_in_order(formants)
+    f1, f2, f3 = formants[0], formants[1], formants[2]
+    estimate = _by_formant(f1, f2, f3, tables)
     cos, sin = _direction(estimate * (1 / _HZ_PER_RADIAN))
     real, imaginary = cos * _START_RADIUS, sin * _START_RADIUS
     unrest = spread(0)
@@ -91,7 +103,11 @@ def move_to_poles(formants: np.ndarray, state: Any, tables: Any) -> None:
         tangent / (1 + tangent * tangent * 0.32) * _HZ_PER_RADIAN / estimate
     )  # the arctangent of a small angle
     width = log2(real * real + imaginary * imaginary) * (np.log(2) * _HZ_PER_RADIAN / _HALF_VOTE_BANDWIDTH_HZ)
-    distance = shift * load(tables.inverse_reach, 0)
+    # Nor is a pole a formant's own if it lies at its neighbour.
+    room = where_above(
+        shift, 0, _by_formant(f2 - f1, f3 - f2, f3, tables), _by_formant(f1, f2 - f1, f3 - f2, tables)
+    )
+    distance = shift * larger(load(tables.inverse_reach, 0), estimate / (room + 1))
     nearness = larger(1 - distance * distance, 0)
     nearness *= nearness
     votes = nearness * nearness / (1 + width * width + unrest * 2000)
@@ -100,6 +116,22 @@ def move_to_poles(formants: np.ndarray, state: Any, tables: Any) -> None:
     for formant in range(3):
         own = load(tables.formant_lanes, formant * LANES)
         formants[formant] *= np.float32(1) + total(pulls * own) / (total(votes * own) + _ESTIMATE_VOTE)
+    _put_in_order(formants)
+
+
+@step
+def _put_in_order(formants: np.ndarray) -> None:
+    for at in 0, 1, 0:
+        formants[at], formants[at + 1] = (
+            min(formants[at], formants[at + 1]),
+            max(formants[at], formants[at + 1]),
+        )
+
+
+@step
+def _by_formant(first: np.float32, second: np.float32, third: np.float32, tables: Any) -> Any:
+    upper = where_above(load(tables.formant_lanes, LANES), 0, second, third)
+    return where_above(load(tables.formant_lanes, 0), 0, first, upper)
 
 
 @step

@@ -1,17 +1,22 @@
 """f0 and F1 to F3, frame by frame. docs/formants.md describes the method."""
 
 import functools
+import zlib
 from pathlib import Path
 
 import numpy as np
 
-from phonoscope import envelope, formants, periodicity, pitch, pitch_candidates, poles, spectrum
+from phonoscope import envelope, formants, lanes, periodicity, pitch, pitch_candidates, poles, spectrum
 from phonoscope.lanes import aligned_record, kernel, record_layout
 from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
 
 VOICE_COLUMNS = ("f0", "f1", "f2", "f3")
 WEIGHTS = Path(__file__).parent / "data" / "voice.npz"
-_STATE = record_layout(
+# Numba's cache notices changes only to this file and to a kernel's types. So a field of the state is named
+# after the source of the other parts.
+_PARTS = lanes, periodicity, pitch_candidates, pitch, spectrum, envelope, formants, poles
+_SOURCE_CHECKSUM = zlib.crc32(b"".join(Path(str(part.__file__)).read_bytes() for part in _PARTS))
+STATE = record_layout(
     **periodicity.STATE,
     **pitch_candidates.STATE,
     **pitch.STATE,
@@ -19,18 +24,19 @@ _STATE = record_layout(
     **envelope.SCRATCH,
     **formants.STATE,
     **poles.SCRATCH,
+    **{f"source_{_SOURCE_CHECKSUM}": ()},
     started=(),
 )
 # Pitch is decided one frame late, so its newest block begins this far after the frame does.
-_BLOCK_OFFSET = FRAME_SAMPLES // 2 + periodicity.DELAY_SAMPLES
-_WARM_UP_FRAMES = (_BLOCK_OFFSET + MARGIN_SAMPLES) // HOP_SAMPLES
+BLOCK_OFFSET = FRAME_SAMPLES // 2 + periodicity.DELAY_SAMPLES
+WARM_UP_FRAMES = (BLOCK_OFFSET + MARGIN_SAMPLES) // HOP_SAMPLES
 
 
 class VoiceTracker:
     """Follows one recording. The results are the same however its frames are divided between calls."""
 
     def __init__(self) -> None:
-        self._state = aligned_record(_STATE)
+        self._state = aligned_record(STATE)
         self._tables = _tables()
 
     def track(self, samples: np.ndarray, first_start: int, out: np.ndarray) -> None:
@@ -52,16 +58,20 @@ def measure_voice(samples: np.ndarray) -> np.ndarray:
     return out
 
 
-@functools.cache
-def _tables() -> np.ndarray:
-    with np.load(WEIGHTS) as weights:
-        arrays = dict(weights)
-    arrays |= periodicity.periodicity_tables() | pitch.pitch_tables() | spectrum.spectrum_tables()
+def make_tables(**weights: np.ndarray) -> np.ndarray:
+    """One record of everything that the kernels only read. Training has no weights yet."""
+    arrays = weights | periodicity.periodicity_tables() | pitch.pitch_tables() | spectrum.spectrum_tables()
     arrays |= envelope.envelope_tables() | formants.formant_tables() | poles.pole_tables()
     tables = aligned_record(record_layout(**{name: array.shape for name, array in arrays.items()}))
     for name, array in arrays.items():
         tables[name] = array
     return tables
+
+
+@functools.cache
+def _tables() -> np.ndarray:
+    with np.load(WEIGHTS) as weights:
+        return make_tables(**weights)
 
 
 @kernel
@@ -74,9 +84,9 @@ def _track(
     if first_start < MARGIN_SAMPLES or end + MARGIN_SAMPLES > len(samples) or out.shape[1] != 4:
         return False
     state, table = states[0], tables[0]
-    for frame in range(0 if state.started else -_WARM_UP_FRAMES, len(out)):
+    for frame in range(0 if state.started else -WARM_UP_FRAMES, len(out)):
         start = first_start + frame * HOP_SAMPLES
-        periodicity.add_block(samples, start + _BLOCK_OFFSET, state)
+        periodicity.add_block(samples, start + BLOCK_OFFSET, state)
         f0 = pitch.choose_pitch(pitch_candidates.find_candidates(state, table), state, table)
         if frame < 0:
             continue
