@@ -1,5 +1,7 @@
 """`phonoscope detect`."""
 
+import atexit
+import gc
 import math
 from enum import StrEnum
 from pathlib import Path
@@ -67,6 +69,10 @@ def detect(
     """Give the features of recordings, every 10 ms."""
     if not (paths or sample):
         raise typer.BadParameter("give a recording, a folder or --sample", param_hint="PATH")
+
+    # Numba makes a great many lasting objects, and searching them for garbage is a quarter of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
     from phonoscope.batch import detect_files
     from phonoscope.recording_run import Options

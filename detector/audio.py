@@ -25,6 +25,8 @@ _OPEN_OPTIONS = {
     # Only containers that hold their own audio: a playlist would open other files, or URLs.
     "format_whitelist": "aac,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,nistsphere,ogg,w64,wav,wv",
     "protocol_whitelist": "file",
+    # FFmpeg would search the start of a WAV for disguised surround sound, which takes longer than detecting.
+    "max_probe_packets": "1",
 }
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 
@@ -73,10 +75,17 @@ class AudioFile:
     def blocks(self) -> Iterator[np.ndarray]:
         """Mono float32 at `sample_rate`, from start to end, with the codec's delay taken out."""
         mixers: dict[int, Mixer] = {}  # by number of channels, which may change where files were joined
+        is_pcm = self._track.codec_context.name.startswith("pcm")
+        block_samples = BLOCK_SAMPLES // max(1, self._track.codec_context.channels)
         try:
-            for block in _joined(self._pieces()):
-                if block.dtype.kind == "f" and not self._track.codec_context.name.startswith("pcm"):
-                    block.clip(-_LOSSY_PEAK, _LOSSY_PEAK, out=block)
+            for piece in _joined(self._pieces(), block_samples):
+                if isinstance(piece, int):
+                    for start in range(0, piece, BLOCK_SAMPLES):
+                        yield np.zeros(min(BLOCK_SAMPLES, piece - start), np.float32)
+                    continue
+                block = _frame_samples(piece)
+                if block.dtype.kind == "f" and not is_pcm:
+                    block = block.clip(-_LOSSY_PEAK, _LOSSY_PEAK)
                 count = block.shape[1]
                 yield mixers.setdefault(count, Mixer(self._channel, count)).mono(block)
         except av.FFmpegError as error:
@@ -84,8 +93,8 @@ class AudioFile:
         except AudioError as error:
             raise AudioError(f"{self.path}: {error}") from error
 
-    def _pieces(self) -> Iterator[np.ndarray]:
-        """[samples, channels]. Lost or damaged audio becomes silence, so that later times stay true."""
+    def _pieces(self) -> Iterator[av.AudioFrame | int]:
+        """Frames, and the number of samples wherever some are lost, so that later times stay true."""
         rate, position, lost = self.sample_rate, 0, 0
         origin_s = self._picture_start_s()
         tick_s = float(self._track.time_base or 0)
@@ -94,26 +103,23 @@ class AudioFile:
             if frame is None:
                 after_damage = True
                 continue
+            reached_s = position / rate
             if frame.sample_rate != rate:
-                raise AudioError(f"changes from {rate} to {frame.sample_rate} Hz at {position / rate:.1f} s")
-            piece = _frame_samples(frame)
-            if frame.pts is not None:
-                time_s = frame.pts * tick_s
+                raise AudioError(f"changes from {rate} to {frame.sample_rate} Hz at {reached_s:.1f} s")
+            if (ticks := frame.pts) is not None:
                 if origin_s is None:
-                    origin_s = time_s - position / rate
-                gap_s = time_s - origin_s - position / rate
+                    origin_s = ticks * tick_s - reached_s
+                gap_s = ticks * tick_s - origin_s - reached_s
                 if gap_s > (0 if after_damage else _JITTER_S):
                     if gap_s > MAX_GAP_S:
-                        raise AudioError(
-                            f"is damaged: its clock jumps by {gap_s:.0f} s at {position / rate:.1f} s"
-                        )
+                        raise AudioError(f"is damaged: its clock jumps by {gap_s:.0f} s at {reached_s:.1f} s")
                     gap = round(gap_s * rate)
-                    yield from _silence(gap, piece)
                     lost += gap if position else 0
                     position += gap
+                    yield gap
             after_damage = False
-            position += len(piece)
-            yield piece
+            position += frame.samples
+            yield frame
         if lost:
             self.warning = (
                 f"{self.path}: {lost / rate:.2f} s are missing or damaged, and were read as silence"
@@ -156,26 +162,29 @@ def _why_not_audio(path: Path) -> str:
     return "is not audio in a known format, or is cut off inside its header"
 
 
-def _joined(pieces: Iterator[np.ndarray]) -> Iterator[np.ndarray]:
+def _joined(pieces: Iterator[av.AudioFrame | int], block_samples: int) -> Iterator[av.AudioFrame | int]:
     """Codecs give a few milliseconds at a time, and everything after them is faster on long blocks."""
-    held: list[np.ndarray] = []
-    size = 0
+    queue = av.AudioFifo()
     for piece in pieces:
-        if held and (
-            size >= BLOCK_SAMPLES or piece.shape[1] != held[0].shape[1] or piece.dtype != held[0].dtype
-        ):
-            yield np.concatenate(held)
-            held, size = [], 0
-        held.append(piece)
-        size += piece.size
-    if held:
-        yield np.concatenate(held)
+        if isinstance(piece, int):
+            yield from _drained(queue)
+            yield piece
+            continue
+        piece.pts = None  # else the queue refuses frames that don't follow one another exactly
+        try:
+            queue.write(piece)
+        except ValueError:  # the channels or the sample type have changed
+            yield from _drained(queue)
+            queue = av.AudioFifo()
+            queue.write(piece)
+        if queue.samples >= block_samples:
+            yield from _drained(queue)
+    yield from _drained(queue)
 
 
-def _silence(count: int, like: np.ndarray) -> Iterator[np.ndarray]:
-    step = BLOCK_SAMPLES // like.shape[1]
-    for start in range(0, count, step):
-        yield np.zeros((min(step, count - start), like.shape[1]), np.float32)
+def _drained(queue: av.AudioFifo) -> list[av.AudioFrame]:
+    frame = queue.read()
+    return [] if frame is None else [frame]
 
 
 def _frame_samples(frame: av.AudioFrame) -> np.ndarray:

@@ -1,5 +1,6 @@
 """One recording through a stream, into its result and its plot."""
 
+import gc
 import math
 import sys
 from collections.abc import Callable, Iterator
@@ -124,6 +125,7 @@ def _detect(
 
         with atomic_write(job.plot, "wb") as file:
             write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER, phones)
+        gc.collect()  # a figure is a cycle that holds its pixels
 
 
 def _needed_columns(options: Options, job: Job) -> str | list[str] | None:

@@ -20,6 +20,7 @@ import phonoscope
 from phonoscope.audio import read_speech
 from phonoscope.cli.main import main
 from phonoscope.models import SAMPLE
+from phonoscope.textgrids import Interval, write_textgrid
 
 COMMAND = [sys.executable, "-m", "phonoscope.cli", "detect"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -152,6 +153,11 @@ def test_a_file_that_fails_halfway_leaves_the_earlier_result(detect, speech):
         (["--format", "jsonl", "--out", "a.csv"], "doesn't match"),
         (["--out", "a.wav"], "needs a folder"),
         (["--start", 2, "--end", 1], "before --end"),
+        (["--text", "she"], "needs --language"),
+        (["--ipa", "a", "--phones", "a.TextGrid"], "only one"),
+        (["--ipa", "a $"], "a.wav: '$' is not"),
+        (["--phones", "a.TextGrid"], "a.TextGrid: no such file"),
+        (["--phones", "a.TextGrid", "a.wav"], "must be the folder"),
         (["--start", 99], "before --start"),
     ],
 )
@@ -193,6 +199,31 @@ def test_formats_give_the_same_features_at_the_same_times(detect, speech, name):
     assert np.argmin(errors) == 1 and errors[1] < 0.05
 
 
+def test_a_row_per_phone_from_a_textgrid(detect):
+    phones = [Interval(0.2, 0.3, "m"), Interval(0.3, 0.5, "=?"), Interval(99, 100, "a")]
+    write_textgrid("a.TextGrid", {"phones": phones}, 100)
+    expected = phonoscope.score_phones(phonoscope.detect("a.wav"), phones)
+    rows = list(csv.DictReader(io.StringIO(detect("a.wav", "--phones", "a.TextGrid").stdout)))
+    assert [row["label"] for row in rows] == ["m", "'=?", "a"]
+    assert [row["note"] for row in rows] == [score.note for score in expected]
+    assert float(rows[0]["sibilant"]) == pytest.approx(expected[0].features["sibilant"], abs=0.0006)
+    assert (rows[0]["duration"], rows[2]["vowel"]) == ("0.1000", "")
+
+    lines = detect(".", "--phones", ".", "--format", "jsonl").stdout.splitlines()
+    first, _, last = map(json.loads, lines)
+    assert (first["file"], first["features"]["nasal"], last["f1"]) == ("a.wav", float(rows[0]["nasal"]), None)
+    assert expected[0].note in detect("a.wav", "--phones", "a.TextGrid", "--format", "timeline").stdout
+
+
+def test_ipa_and_text_are_aligned_first(detect, speech):
+    Path("a.wav").write_bytes(wav_bytes(speech[:8000]))
+    Path("lexicon.tsv").write_text("she\tʃ i\n", "utf-8")
+    by_ipa = detect("a.wav", "--ipa", "ʃ i").stdout
+    assert by_ipa == detect("a.wav", "--text", "She!", "--language", "en", "--lexicon", "lexicon.tsv").stdout
+    hiss, vowel = csv.DictReader(io.StringIO(by_ipa))
+    assert float(hiss["sibilant"]) > 0.5 > float(vowel["sibilant"])
+
+
 def test_a_closed_pipe_is_quiet_and_imports_are_lean(speech):
     Path("a.wav").write_bytes(wav_bytes(np.tile(speech, 10)))
     environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
@@ -211,8 +242,8 @@ def test_a_closed_pipe_is_quiet_and_imports_are_lean(speech):
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_an_interrupted_batch_leaves_no_half_result_and_no_worker(speech, ending):
     Path("in").mkdir()
-    Path("in/0.wav").write_bytes(wav_bytes(np.resize(speech, 16000 * 300)))
-    for index in range(1, 200):
+    Path("in/0.wav").write_bytes(wav_bytes(np.resize(speech, 16000 * 60)))
+    for index in range(1, 900):
         Path(f"in/{index}.wav").hardlink_to("in/0.wav")
     process = subprocess.Popen([*COMMAND, "in", "--out", "out", "--jobs", "2"], stderr=subprocess.PIPE)
     while len(files_in("out")) < 3 and process.poll() is None:
@@ -222,7 +253,7 @@ def test_an_interrupted_batch_leaves_no_half_result_and_no_worker(speech, ending
     # The workers hold the pipe too, so it closes only when they have ended.
     assert process.communicate(timeout=60)[1].strip() == b""
     assert process.returncode and len(workers) >= 2
-    assert {len(path.read_bytes().splitlines()) for path in Path("out").glob("*.csv")} == {1 + 29998}
+    assert {len(path.read_bytes().splitlines()) for path in Path("out").glob("*.csv")} == {1 + 5998}
     assert ending == "SIGKILL" or all(name.endswith(".csv") for name in files_in("out"))
 
 

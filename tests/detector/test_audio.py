@@ -105,6 +105,16 @@ def test_joined_files_of_two_rates_are_refused(tmp_path):
         read_speech(tmp_path / "joined.mp3")
 
 
+def test_joined_files_may_change_from_mono_to_stereo(tmp_path):
+    bare = {"write_xing": "0", "id3v2_version": "0"}
+    for count in 1, 2:
+        encode(tmp_path / f"{count}.mp3", np.tile(SWEEP[:, None], count), 16000, "libmp3lame", options=bare)
+    parts = sorted(tmp_path.iterdir())
+    (tmp_path / "joined.mp3").write_bytes(b"".join(path.read_bytes() for path in parts))
+    expected = np.concatenate([read_speech(path) for path in parts])
+    assert np.abs(read_speech(tmp_path / "joined.mp3") - expected).max() < 0.01
+
+
 def test_long_files_come_in_bounded_blocks(tmp_path):
     samples = np.tile(SWEEP, 60)
     soundfile.write(tmp_path / "a.wav", samples, 16000, "FLOAT")
