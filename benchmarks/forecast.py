@@ -18,12 +18,11 @@ from phonoscope.errors import PhonoscopeError
 from phonoscope.files import atomic_write
 from phonoscope.progress import printable
 from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.forecast_readings import VERDICTS
+from phonoscope.training.forecast_readings import LEAD_MS, VERDICTS
 from phonoscope.training.forecast_scores import (
     ALL,
     CLASSES,
     EARLY_MEANS,
-    LEAD_MS,
     NETWORK,
     WHOLE_MEANS,
     LanguageScores,
@@ -113,8 +112,11 @@ def print_events(scores: dict[str, LanguageScores]) -> None:
         (
             [
                 language,
-                *(f"{share:.1%}" for share in (events.precision, events.coverage, events.right_coverage)),
-                ", ".join(f"{lead_ms:.0f}" for lead_ms in events.lead_quartiles_ms),
+                *(
+                    f"{share:.1%}".replace("nan%", "")
+                    for share in (events.precision, events.coverage, events.right_coverage)
+                ),
+                ", ".join(f"{lead_ms:.0f}" for lead_ms in events.lead_quartiles_ms if events.coverage),
                 *events.verdicts.values(),
             ]
             for language, each in scores.items()

@@ -14,6 +14,7 @@ from phonoscope.timing import FRAME_S
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.formants.vowels import (
     CONSONANT,
+    MIN_VOWEL_S,
     PAUSE,
     TOLERANCE_S,
     VOWEL,
@@ -21,6 +22,7 @@ from phonoscope.training.formants.vowels import (
     vowels_before_consonants,
 )
 
+LEAD_MS = 30  # The lead at which forecasts are scored.
 LEADS_MS = tuple(range(100, -1, -10))
 
 RIGHT, WRONG_PLACE, NO_CONSONANT = "right", "wrong place", "before a pause or vowel"
@@ -35,6 +37,11 @@ class Readings:
     phones: pd.DataFrame  # As `read_phone_table` gives it.
     at_lead: dict[int, pd.DataFrame]  # By lead in ms: the columns for each vowel before a consonant.
     events: pd.DataFrame  # As `judge_events` gives it.
+
+    def vowels(self, lead_ms: int) -> pd.DataFrame:
+        """The vowels with their columns. Beyond LEAD_MS, only those that are longer by as much have begun."""
+        shortest_s = MIN_VOWEL_S + max(0, lead_ms - LEAD_MS) / 1000
+        return vowels_before_consonants(self.phones, shortest_s).join(self.at_lead[lead_ms])
 
 
 def read_forecasts(recordings: Sequence[Recording], model: Model, columns: Sequence[str]) -> Readings:

@@ -1,7 +1,7 @@
 """How well a `live` bundle forecasts consonants, on recordings that it never trained on.
 
-Class priors and the baseline come from the bundle's training side: from the language itself if that was
-trained on, and otherwise from all the others. Nothing is fitted to a recording that is scored.
+A score's prior is its own mean on the bundle's training side, where the baseline is fitted too: in the same
+language if that was trained on, else in all. Nothing is fitted to a recording that is scored.
 """
 
 from collections.abc import Sequence
@@ -16,13 +16,20 @@ from phonoscope.bundle import Model, load_bundle
 from phonoscope.columns import FORECAST_MANNERS, FORECAST_PLACES, FORECASTS, FORMANT_RETROFLEX
 from phonoscope.errors import BundleError, CorpusError
 from phonoscope.training.corpora.corpus import Recording
-from phonoscope.training.forecast_readings import RIGHT, UNSCORED, VERDICTS, Readings, read_forecasts
+from phonoscope.training.forecast_readings import (
+    LEAD_MS,
+    LEADS_MS,
+    RIGHT,
+    UNSCORED,
+    VERDICTS,
+    Readings,
+    read_forecasts,
+)
 from phonoscope.training.formants.folds import retroflex_or_dental
 from phonoscope.training.formants.measure import MEANS, Tracker, measure_vowels, praat_track
 from phonoscope.training.formants.models import PAPER_MODELS, fit_model
 from phonoscope.training.formants.scores import Estimate, estimate_aoc, independent_groups, score_decisions
 from phonoscope.training.formants.vowels import (
-    MIN_VOWEL_S,
     TOLERANCE_S,
     read_phone_table,
     vowels_before_consonants,
@@ -31,12 +38,12 @@ from phonoscope.training.formants.vowels import (
 from phonoscope.training.metrics import aoc_percent
 from phonoscope.training.split import unseen_recordings
 
-LEAD_MS = 30
 ALL = "all"
 CLASSES = {"place": FORECAST_PLACES, "manner": FORECAST_MANNERS}
 NETWORK, WHOLE_MEANS, EARLY_MEANS = "next_retroflex", "means, whole vowel", f"means, to {LEAD_MS} ms before"
 MIN_VOWELS = 100
 MIN_VOWELS_A_CLASS = 10
+PRIOR_VOWELS = 500
 
 
 @dataclass(frozen=True)
@@ -97,44 +104,35 @@ def score_forecasts(
         raise CorpusError("priors and the baseline need the corpus that the bundle trained on")
 
     columns = [column for column in (*FORECASTS, FORMANT_RETROFLEX) if column in bundle.columns]
+    heard = read_forecasts([seen[index] for index in _sample(known)], model, columns).vowels(LEAD_MS)
     readings = read_forecasts(unseen, model, columns)
-    vowels = vowels_before_consonants(readings.phones)
+    vowels = {lead_ms: readings.vowels(lead_ms) for lead_ms in LEADS_MS}
     tracker = cache(partial(praat_track, cache=praat_cache))
-    formant_prior = (bundle.manifest.formant_classifier or {}).get("retroflex_share")
     scores = {}
     for language in [*sorted({each.language for each in unseen}), ALL]:
-        own = vowels if language == ALL else vowels[vowels["language"] == language]
         scores[language] = result = LanguageScores(language in bundle.manifest.training.languages)
-        if len(own) < MIN_VOWELS:
-            result.notes.append(f"too few vowels: {len(own)} before a consonant, and it takes {MIN_VOWELS}")
+        by_lead = {lead_ms: _of_language(vowels[lead_ms], language) for lead_ms in LEADS_MS}
+        if (count := len(by_lead[LEAD_MS])) < MIN_VOWELS:
+            result.notes.append(f"too few vowels: {count} before a consonant, and it takes {MIN_VOWELS}")
             continue
         result.events = score_events(readings, language)
         for task in CLASSES:
-            by_lead = {
-                lead_ms: score_classes(task, heard, readings.at_lead[lead_ms].loc[heard.index], known)
-                for lead_ms in readings.at_lead
-                if len(heard := _begun(own, lead_ms)) >= MIN_VOWELS
-            }
-            result.classes[task] = by_lead[LEAD_MS]
-            result.curves[task] = {
-                ms: 100 * (1 - each.balanced_accuracy.value) for ms, each in by_lead.items()
-            }
+            _add_classes(result, task, by_lead, _training_side(heard, language))
         if language == ALL:
             continue
-        pairs, lessons = own.dropna(subset="retroflex"), _training_side(with_retroflexes(known), language)
+        pairs = by_lead[LEAD_MS].dropna(subset="retroflex")
+        lessons = _training_side(with_retroflexes(known), language)
         try:
             result.counts = pd.Series(retroflex_or_dental(pairs)).value_counts().to_dict()
             retroflex_or_dental(lessons)
         except CorpusError as error:
             result.notes.append(f"on the training side, {error}" if result.counts else str(error))
             continue
-        prior = lessons["retroflex"].mean()
-        _score_columns(result, pairs, readings, NETWORK, prior)
-        if formant_prior is not None:
-            _score_columns(result, pairs, readings, FORMANT_RETROFLEX, float(formant_prior))
+        for column in filter(columns.__contains__, (NETWORK, FORMANT_RETROFLEX)):
+            _add_pairs(result, column, by_lead, _training_side(with_retroflexes(heard), language))
         for name, cut_s in ((WHOLE_MEANS, 0), (EARLY_MEANS, LEAD_MS / 1000)):
             train, test = _means(seen, lessons, tracker, cut_s), _means(unseen, pairs, tracker, cut_s)
-            result.pairs[name] = score_pairs(pairs, _baseline(train, test), prior)
+            result.pairs[name] = score_pairs(pairs, _baseline(train, test), lessons["retroflex"].mean())
     return scores
 
 
@@ -152,27 +150,24 @@ def score_pairs(vowels: pd.DataFrame, probabilities: np.ndarray, prior: float) -
     )
 
 
-def score_classes(task: str, vowels: pd.DataFrame, read: pd.DataFrame, known: pd.DataFrame) -> ClassScore:
+def score_classes(task: str, vowels: pd.DataFrame, training_side: pd.DataFrame) -> ClassScore:
     """The decision is the class whose probability is the greatest multiple of its prior."""
     names = np.array(CLASSES[task])
-    lift = read[[f"next_{name}" for name in names]].to_numpy(copy=True)
-    for language, rows in vowels.groupby("language").indices.items():
-        counts = _training_side(known, language)[task].value_counts().reindex(names)
-        lift[rows] /= counts.where(counts >= MIN_VOWELS_A_CLASS, np.inf).to_numpy()
+    columns = [f"next_{name}" for name in names]
+    vowels = vowels[vowels[task].map(vowels[task].value_counts()) >= MIN_VOWELS_A_CLASS]
+    # A class that the training side lacks has a prior near 0, which any flicker would be a great multiple of.
+    lacking = training_side[task].value_counts().reindex(names).isna().to_numpy()
+    lift = vowels[columns].to_numpy() / np.where(lacking, np.inf, training_side[columns].mean())
     empty = np.isnan(lift).any(axis=1)
     guesses = np.random.default_rng(0).integers(len(names), size=len(lift))
     decisions = names[np.where(empty, guesses, lift.argmax(axis=1))]
-    common = (vowels[task].map(vowels[task].value_counts()) >= MIN_VOWELS_A_CLASS).to_numpy()
-    vowels = vowels[common]
-    truth, groups = vowels[task].to_numpy(str), independent_groups(vowels)[1]
-    confusion, scores = score_decisions(truth, decisions[common], groups)
-    return ClassScore(scores["balanced_accuracy"], len(confusion), len(vowels), int(empty[common].sum()))
+    confusion, scores = score_decisions(vowels[task].to_numpy(str), decisions, independent_groups(vowels)[1])
+    return ClassScore(scores["balanced_accuracy"], len(confusion), len(vowels), int(empty.sum()))
 
 
 def score_events(readings: Readings, language: str) -> EventScore:
-    events, vowels = readings.events, vowels_before_consonants(readings.phones, min_duration_s=0)
-    if language != ALL:
-        events, vowels = events[events["language"] == language], vowels[vowels["language"] == language]
+    events = _of_language(readings.events, language)
+    vowels = _of_language(vowels_before_consonants(readings.phones, min_duration_s=0), language)
     verdicts = events.loc[events["verdict"] != UNSCORED, "verdict"]
     in_time = events[events["vowel"].isin(vowels.index) & (events["lead_ms"] > -1000 * TOLERANCE_S)]
     by_vowel = in_time.groupby("vowel")
@@ -185,25 +180,46 @@ def score_events(readings: Readings, language: str) -> EventScore:
     )
 
 
-def _score_columns(
-    result: LanguageScores, pairs: pd.DataFrame, readings: Readings, column: str, prior: float
+def _add_classes(
+    result: LanguageScores, task: str, by_lead: dict[int, pd.DataFrame], training_side: pd.DataFrame
 ) -> None:
-    result.curves[column] = {}
-    for lead_ms, table in readings.at_lead.items():
-        heard = _begun(pairs, lead_ms)
-        if min((heard["retroflex"] == side).sum() for side in (0, 1)) < MIN_VOWELS_A_CLASS:
-            continue
-        read = table.loc[heard.index]
-        scores = read[column] / (read[column] + read["next_dental"]) if column == NETWORK else read[column]
-        result.curves[column][lead_ms] = aoc_percent(heard["retroflex"], scores.fillna(prior))
-        if lead_ms == LEAD_MS:
-            result.pairs[column] = score_pairs(heard, scores.to_numpy(), prior)
+    scores = {
+        lead_ms: score_classes(task, vowels, training_side)
+        for lead_ms, vowels in by_lead.items()
+        if len(vowels) >= MIN_VOWELS
+    }
+    result.classes[task] = scores[LEAD_MS]
+    result.curves[task] = {
+        lead_ms: 100 * (1 - score.balanced_accuracy.value)
+        for lead_ms, score in scores.items()
+        if score.classes == scores[LEAD_MS].classes
+    }
 
 
-def _begun(vowels: pd.DataFrame, lead_ms: int) -> pd.DataFrame:
-    """Further ahead than LEAD_MS, only the vowels that are longer by as much have begun."""
-    shortest_s = MIN_VOWEL_S + (lead_ms - LEAD_MS) / 1000
-    return vowels[vowels["end"] - vowels["start"] > shortest_s - TOLERANCE_S]
+def _add_pairs(
+    result: LanguageScores, column: str, by_lead: dict[int, pd.DataFrame], training_side: pd.DataFrame
+) -> None:
+    def probabilities(vowels: pd.DataFrame) -> pd.Series:
+        return vowels[column] / (vowels[column] + vowels["next_dental"] if column == NETWORK else 1)
+
+    prior = probabilities(training_side).mean()
+    pairs = {lead_ms: vowels.dropna(subset="retroflex") for lead_ms, vowels in by_lead.items()}
+    result.pairs[column] = score_pairs(pairs[LEAD_MS], probabilities(pairs[LEAD_MS]).to_numpy(), prior)
+    result.curves[column] = {
+        lead_ms: aoc_percent(vowels["retroflex"], probabilities(vowels).fillna(prior))
+        for lead_ms, vowels in pairs.items()
+        if min((vowels["retroflex"] == side).sum() for side in (0, 1)) >= MIN_VOWELS_A_CLASS
+    }
+
+
+def _of_language(table: pd.DataFrame, language: str) -> pd.DataFrame:
+    return table if language == ALL else table[table["language"] == language]
+
+
+def _sample(vowels: pd.DataFrame) -> list[int]:
+    """Random recordings that hold about PRIOR_VOWELS of each language."""
+    sizes = vowels.groupby(["language", "recording"]).size().sample(frac=1, random_state=0)
+    return [index for _, index in sizes.index[sizes.groupby("language").cumsum() - sizes < PRIOR_VOWELS]]
 
 
 def _training_side(known: pd.DataFrame, language: str) -> pd.DataFrame:

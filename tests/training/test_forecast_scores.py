@@ -27,15 +27,17 @@ def test_empty_columns_count_against_the_score():
 
 
 def test_place_is_decided_against_the_training_sides_priors():
-    vowels = pd.DataFrame({"place": FORECAST_PLACES * 100, "language": "xx", "speaker": "", "sentence": ""})
-    known = pd.DataFrame({"place": [*FORECAST_PLACES, *["dental"] * 5] * 20, "language": "kn"})
+    vowels = pd.DataFrame({"place": FORECAST_PLACES * 100, "speaker": "", "sentence": ""})
+    columns = [f"next_{place}" for place in FORECAST_PLACES]
+    prior = np.array([0.1, 0.6, 0.1, 0.1, 0.1])
+    known = vowels.assign(**dict(zip(columns, prior, strict=True)))
     # Dental is always the likeliest, but the true class is the one that has gained on its prior.
-    odds = np.array([1, 6, 1, 1, 1]) * (1 + np.tile(np.eye(5), (100, 1)))
-    read = pd.DataFrame(
-        odds / odds.sum(axis=1, keepdims=True), columns=[f"next_{x}" for x in FORECAST_PLACES]
-    )
-    assert score_classes("place", vowels, read, known).balanced_accuracy.value == 1
-    nothing = score_classes("place", vowels, read * np.nan, known)
+    odds = prior * (1 + np.tile(np.eye(5), (100, 1)))
+    vowels[columns] = odds / odds.sum(axis=1, keepdims=True)
+    assert score_classes("place", vowels, known).balanced_accuracy.value == 1
+    assert score_classes("place", vowels, known.assign(next_dental=0.1)).balanced_accuracy.value == 0.2
+    vowels[columns] = np.nan
+    nothing = score_classes("place", vowels, known)
     assert nothing.empty == 500 and nothing.balanced_accuracy.value == pytest.approx(0.2, abs=0.05)
 
 
