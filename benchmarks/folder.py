@@ -9,13 +9,16 @@ clock, from process start, so run it with two cores idle.
 import argparse
 import json
 import math
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -29,6 +32,12 @@ CLIP_S = 5
 DISTINCT_CLIPS = 60
 ENCODINGS = {"wav": ("WAV", "PCM_16"), "flac": ("FLAC", "PCM_16"), "opus": ("OGG", "OPUS")}
 COMMAND = [sys.executable, "-m", "phonoscope.cli", "detect"]
+
+
+class Cost(NamedTuple):
+    clock_s: float
+    processor_s: float  # with that of the workers; 0 on Windows, which doesn't count it
+    peak_mb: float
 
 
 def measure_folder(speech: Path, hours: float = 4, formats: Sequence[str] = tuple(ENCODINGS)) -> dict:
@@ -56,9 +65,9 @@ def measure_one_file(clips: np.ndarray, scratch: Path) -> dict:
         path = scratch / f"{name}.wav"
         soundfile.write(path, np.resize(clips, duration_s * SAMPLE_RATE), SAMPLE_RATE)
         if name == "3_s":  # the first run compiles
-            figures["start_to_result_s"] = sorted(run(path, scratch / "out")[0] for _ in range(5))[2]
+            figures["start_to_result_s"] = sorted(run(path, scratch / "out").clock_s for _ in range(5))[2]
         else:
-            figures[f"{name}_peak_mb"] = run(path, scratch / "out", watch_memory=True)[1]
+            figures[f"{name}_peak_mb"] = run(path, scratch / "out", watch_memory=True).peak_mb
     return figures
 
 
@@ -74,16 +83,18 @@ def measure_format(clips: np.ndarray, repeats: int, suffix: str, scratch: Path) 
 
     on_arrays, on_files = python_speed(list(clips), SAMPLE_RATE), python_speed(paths, None)
     audio_s = repeats * len(clips) * CLIP_S
-    one, two = (audio_s / run(first.parent, scratch / "out", jobs)[0] for jobs in (1, 2))
+    one, two = (run(first.parent, scratch / "out", jobs) for jobs in (1, 2))
     shutil.rmtree(scratch)
     return {
         "python_on_arrays": on_arrays,
         "python_on_files": on_files,
-        "one_core": one,
-        "two_cores": two,
-        "against_arrays": one / on_arrays,
-        "against_files": one / on_files,
-        "two_against_one": two / one,
+        "one_core": audio_s / one.clock_s,
+        "two_cores": audio_s / two.clock_s,
+        "against_arrays": audio_s / one.clock_s / on_arrays,
+        "against_files": audio_s / one.clock_s / on_files,
+        "two_against_one": one.clock_s / two.clock_s,
+        "one_core_processor_s": one.processor_s,
+        "two_cores_processor_s": two.processor_s,
     }
 
 
@@ -98,19 +109,20 @@ def python_speed(inputs: Sequence[np.ndarray | Path], sample_rate: int | None) -
     return len(inputs) * CLIP_S / min(passes_s)
 
 
-def run(path: Path, out: Path, jobs: int = 1, watch_memory: bool = False) -> tuple[float, float]:
-    """The seconds that the command takes, and its peak memory in MB if watched."""
+def run(path: Path, out: Path, jobs: int = 1, watch_memory: bool = False) -> Cost:
     peak_bytes = 0
-    start_s = time.perf_counter()
+    start_s, before = time.perf_counter(), os.times()
     process = psutil.Popen([*COMMAND, path, "--out", out, "--jobs", str(jobs)])
     while watch_memory and process.poll() is None:
-        peak_bytes = max(peak_bytes, process.memory_info().rss)
+        with suppress(psutil.NoSuchProcess):
+            peak_bytes = max(peak_bytes, process.memory_info().rss)
         time.sleep(0.005)
     if process.wait():
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    elapsed_s = time.perf_counter() - start_s
+    clock_s, after = time.perf_counter() - start_s, os.times()
+    processor_s = after.children_user + after.children_system - before.children_user - before.children_system
     shutil.rmtree(out)
-    return elapsed_s, peak_bytes / 1e6
+    return Cost(clock_s, processor_s, peak_bytes / 1e6)
 
 
 if __name__ == "__main__":

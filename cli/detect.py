@@ -26,7 +26,7 @@ class Format(StrEnum):
 @app.command(no_args_is_help=True)
 def detect(
     paths: Annotated[
-        list[Path] | None, Argument(readable=False, metavar="PATH...", help="Recordings, or folders of them.")
+        list[Path] | None, Argument(readable=False, metavar="PATH", help="Recordings, or folders of them.")
     ] = None,
     sample: Annotated[bool, Option("--sample", help="Use the built-in synthesised recording.")] = False,
     format: Annotated[

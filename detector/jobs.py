@@ -25,8 +25,9 @@ def find_sources(paths: Sequence[Path]) -> tuple[dict[Path, Path], list[str]]:
     sources: dict[Path, Path] = {}
     seen: set[str] = set()
     faults: list[str] = []
+    folders = set(filter(os.path.isdir, paths))  # Path.is_dir raises where it may not look
     for path in paths:
-        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where it may not look)
+        if path in folders:
             found = find_files(
                 path,
                 AUDIO_SUFFIXES,
@@ -35,7 +36,7 @@ def find_sources(paths: Sequence[Path]) -> tuple[dict[Path, Path], list[str]]:
             if not found:
                 faults.append(f"{path}: holds no audio files")
             # A lone folder is mirrored as the output folder itself; several each keep their name.
-            top = [] if len(paths) == 1 else _absolute(path).parts[1:][-1:]
+            top = [] if len(folders) == 1 else _absolute(path).parts[1:][-1:]
             places = [Path(*top, *source.parts[len(path.parts) :]) for source in found]
         else:
             found, places = [path], [Path(path.name or "audio")]

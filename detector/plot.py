@@ -2,10 +2,10 @@
 
 import warnings
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
-from matplotlib import colormaps, style
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
@@ -110,16 +110,21 @@ def _layout(width_in: float, heights_in: list[float]) -> tuple[Figure, list[Axes
 
 
 def _draw_spectrogram(panel: Axes, overview: Overview, values: dict[str, np.ndarray]) -> None:
-    power = overview.power.means()
+    power = overview.power.means().astype(np.float32)
     nyquist_khz = SAMPLE_RATE / 2000
     if len(power):
         level_db = 10 * np.log10(power.T + 1e-14)
         # A floor under the top keeps digital silence white.
-        top_db = max(np.percentile(level_db, 99.9), -70)
+        top_db = max(float(np.percentile(level_db, 99.9)), -70)
         darkness = ((level_db - top_db) / _RANGE_DB + 1).clip(0, 1) ** 1.3
         extent = overview.start_s, overview.start_s + len(power) * overview.spectrum_bin_s, 0, nyquist_khz
-        image = colormaps["Greys"](darkness, bytes=True)
-        panel.imshow(image, origin="lower", aspect="auto", extent=extent, interpolation="bilinear")
+        # Colouring after resampling takes a quarter of the memory.
+        options: dict[str, Any] = {
+            "interpolation": "bilinear",
+            "interpolation_stage": "data",
+            "aspect": "auto",
+        }
+        panel.imshow(darkness, "Greys", vmin=0, vmax=1, origin="lower", extent=extent, **options)
     for name, colour in _FORMANT_COLOURS.items():
         if name in values:
             size = 2.8 if len(values[name]) < 1000 else 1.8

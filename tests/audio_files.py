@@ -76,6 +76,7 @@ WRITERS = {
     "mp3-misnamed.wav": _by_libsndfile("MP3", "MPEG_LAYER_III"),
     "ffmpeg.mp3": _by_ffmpeg("libmp3lame"),
     "phone.m4a": _by_ffmpeg("aac"),
+    "a.wv": _by_ffmpeg("wavpack"),
     "lossless.m4a": _by_ffmpeg("alac"),
     "browser.webm": _by_ffmpeg("libopus", options={"live": "1"}),
     "film.mp4": _by_ffmpeg("aac", video=True),

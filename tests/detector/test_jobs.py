@@ -16,6 +16,7 @@ from phonoscope.jobs import find_sources, result_stems
         (["a", "b"], ["a/x", "a/y/z.1", "b/x.flac", "b/x.wav"]),
         (["a/y", "c/y"], ["a/y/z.1", "c/y/z.1"]),
         (["a/x.wav", "b/../a/x.wav"], ["x"]),
+        (["a/y", "a/x.wav"], ["z.1", "x"]),
         (["a/y/.."], ["x", "y/z.1"]),
     ],
 )

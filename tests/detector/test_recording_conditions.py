@@ -1,0 +1,64 @@
+"""Ordinary faults of a recording, through a file and the shipped model."""
+
+import numpy as np
+import pytest
+import soundfile
+
+import phonoscope
+from phonoscope.audio import read_speech
+from phonoscope.models import SAMPLE
+from phonoscope.phonology import FEATURES
+
+SPEECH = read_speech(SAMPLE)
+SPEECH = 0.5 * SPEECH / np.abs(SPEECH).max()
+TIME = np.arange(len(SPEECH)) / 16000
+HISS = np.random.default_rng(0).normal(0, 0.03, len(SPEECH))
+
+
+@pytest.fixture
+def features_of(tmp_path):
+    def detect(samples, rate=16000):
+        soundfile.write(tmp_path / "a.wav", samples, rate, "PCM_16")
+        return phonoscope.detect(tmp_path / "a.wav", columns=FEATURES).table[:, 1:]
+
+    return detect
+
+
+def agreement(found, expected):
+    """Of the frames and features that either calls present, the share on which they are near."""
+    present = np.maximum(found, expected) > 0.5
+    return (np.abs(found - expected)[present] < 0.3).mean()
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [SPEECH / 50, (4 * SPEECH).clip(-1, 1), SPEECH + 0.3, SPEECH + 0.02 * np.sin(2 * np.pi * 50 * TIME)],
+    ids=["peak at -40 dBFS", "clipped", "offset", "mains hum"],
+)
+def test_a_poor_recording_gives_nearly_the_same_features(features_of, changed):
+    assert agreement(features_of(changed), features_of(SPEECH)) > 0.85
+
+
+def test_telephone_speech_stays_useful(features_of):
+    narrow = np.fft.irfft(np.fft.rfft(SPEECH), len(SPEECH) // 2) / 2
+    assert agreement(features_of(narrow, 8000), features_of(SPEECH)) > 0.7
+
+
+@pytest.mark.parametrize("samples", [0 * HISS, HISS], ids=["digital silence", "hiss"])
+def test_no_speech_gives_no_features_and_no_formants(features_of, samples):
+    assert (features_of(samples).max(axis=1) < 0.5).mean() > 0.98
+    assert np.isnan(phonoscope.detect(samples, 16000)["f1"]).mean() > 0.98
+
+
+@pytest.mark.parametrize("name", ["rain", "city"])
+def test_rain_and_traffic_are_not_speech(data, name):
+    (path,) = data("noise").glob(f"{name}.*")
+    assert (phonoscope.detect(path, columns=FEATURES).table[:, 1:].max(axis=1) < 0.5).mean() > 0.98
+
+
+def test_nothing_drifts_in_a_long_recording(features_of):
+    once = np.resize(SPEECH, 5 * 16000)
+    at_44k = np.fft.irfft(np.fft.rfft(once), 5 * 44100) * 44100 / 16000
+    features = features_of(np.tile(at_44k, 60), 44100)
+    assert len(features) == 60 * 500 - 2
+    assert np.abs(features[-998:-498] - features[2500:3000]).mean() < 0.002
