@@ -12,6 +12,7 @@ Out = Annotated[Path, typer.Option(help="The corpus folder to make or add to.")]
 FemaleOnly = Annotated[
     bool, typer.Option("--female", help="Leave out male speakers, as the paper mostly does.")
 ]
+Everything = Annotated[bool, typer.Option("--all", help="List every problem, not ten of a kind.")]
 
 
 @app.command()
@@ -76,20 +77,21 @@ def align(
     lexicon: Annotated[Path | None, typer.Option(help="Pronunciations that take precedence.")] = None,
     model: Annotated[str, typer.Option(help="A bundle's name or folder.")] = "live",
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes. By default one for each core.")] = None,
+    everything: Everything = False,
 ) -> None:
     """Write a TextGrid beside each recording that has a text and no TextGrid. Run it again to resume."""
     from phonoscope.training.corpora import display
     from phonoscope.training.corpora.align import plan_alignment, run_alignment
 
     plan = plan_alignment(corpus, language, lexicon, model)
-    raise typer.Exit(not display.show_alignment(plan, run_alignment(plan, jobs)))
+    raise typer.Exit(not display.show_alignment(plan, run_alignment(plan, jobs), everything))
 
 
 @app.command()
 def check(
     corpus: Corpus,
     contrasts: Annotated[Path | None, typer.Option(help="A YAML file of further contrasts to count.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="List every problem, not ten of a kind.")] = False,
+    everything: Everything = False,
 ) -> None:
     """Count minutes, speakers, phones and examples, and name what is unknown, missing or mismatched."""
     from phonoscope.contrasts import load_contrasts

@@ -6,7 +6,7 @@ import regex
 
 _WORD = regex.compile(
     r"""
-    \[[^\]\s]+\] | <[^>\s]+>                                  # [laughter], <unk>
+    \[[^][\s]{1,40}\] | <[^<>\s]{1,40}>                       # [laughter], <unk>
     | [\p{L}\p{N}] (?: [\p{L}\p{M}\p{N}\u200c\u200d]
         | ['’_·\-‐‑] (?=[\p{L}\p{N}])                         # don't, well-known
         | (?<=\d) [.,] (?=\d) )*                              # 1,000.5

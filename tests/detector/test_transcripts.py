@@ -13,6 +13,7 @@ from phonoscope.transcripts import fold, split_words
         ("$5 & 10%", "5 $ & 10 %"),
         ("a [laughter] <unk> b - c", "a [laughter] <unk> b c"),
         ("cafe\u0301 hy\u00adphen\u200bnext\r\nline", "café hyphen next line"),
+        pytest.param("[<" * 100_000 + "a", "a", id="unclosed brackets"),
         ("… 🙂 \u200d", ""),
     ],
 )

@@ -67,7 +67,8 @@ def _rows(table: Path) -> Iterator[dict[str, str]]:
     with table.open(encoding="utf-8-sig", newline="") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
         try:
-            if missing := [column for column in _COLUMNS if column not in (rows.fieldnames or ())]:
+            rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
+            if missing := [column for column in _COLUMNS if column not in rows.fieldnames]:
                 raise CorpusError(f"{table}: is not a table of Common Voice: it has no column {missing[0]!r}")
             yield from (row for row in rows if row["path"])
         except (UnicodeDecodeError, csv.Error) as error:

@@ -95,17 +95,19 @@ def show_problems(problems: Iterable[Problem], everything: bool = True) -> None:
         _list(lines, everything)
 
 
-def show_alignment(plan: "Plan", outcomes: Iterable["Outcome"]) -> bool:
+def show_alignment(plan: "Plan", outcomes: Iterable["Outcome"], everything: bool) -> bool:
     """Names each fault as it comes, and says whether every recording now has a TextGrid."""
-    show_problems(plan.problems)
+    show_problems(plan.problems, everything)
     aligned = doubtful = 0
     for outcome in outcomes:
         aligned += not outcome.skipped
         doubtful += bool(outcome.doubtful)
         if outcome.skipped:
             _say(f"{outcome.audio}: skipped: {outcome.skipped}")
-        for stretch in outcome.doubtful:
+        for stretch in outcome.doubtful if everything or doubtful <= EXAMPLES else ():
             _say(f"{outcome.audio}: doubtful at {stretch.start:.2f}–{stretch.end:.2f} s: {stretch.label}")
+    if not everything and doubtful > EXAMPLES:
+        _say(f"{doubtful - EXAMPLES:,} more recordings are doubtful in places: see their tier `doubtful`.")
     _show_unknown_words(plan.unknown_words)
     skipped = plan.unaligned - aligned
     _say(
