@@ -13,6 +13,7 @@ _LOUDEST_KEPT = np.float32(0.98)  # falls by 9 dB a second
 _QUIETEST_RISE = np.float32(1.01)
 _LEVEL_RANGE = np.float32(1e5)  # 50 dB
 _SILENT_LEVEL = 4e-11  # -120 dBFS: below it are only the ringing of filters and rounding
+_FADE_IN_FRAMES = 10
 _HALF, _ONE, _TINY = np.float32(0.5), np.float32(1), np.float32(1e-18)
 
 STATE: Shapes = {
@@ -23,6 +24,7 @@ STATE: Shapes = {
     "usual_level": (),
     "loudest": (),
     "quietest": (),
+    "frames_heard": (),
 }
 
 
@@ -61,6 +63,14 @@ def find_candidates(state: Any, tables: Any) -> int:
         store(state.usual_correlation, lag, usual + (now - usual) * (level / state.usual_level))
         store(state.recent_correlation, lag, (now + load(state.recent_correlation, lag)) * 0.5 + 1e-9)
     return count if level > _SILENT_LEVEL else 0
+
+
+@step
+def forget_fade_in(state: Any) -> None:
+    """Codecs and microphones fade in. Taken for the noise floor, that would make room noise seem a voice."""
+    if state.quietest and state.frames_heard < _FADE_IN_FRAMES:
+        state.frames_heard += 1
+        state.quietest = 0
 
 
 @step

@@ -88,6 +88,7 @@ def _track(
         start = first_start + frame * HOP_SAMPLES
         periodicity.add_block(samples, start + BLOCK_OFFSET, state)
         f0 = pitch.choose_pitch(pitch_candidates.find_candidates(state, table), state, table)
+        pitch_candidates.forget_fade_in(state)
         if frame < 0:
             continue
         row = out[frame]

@@ -170,6 +170,14 @@ def test_recorded_noises_are_nearly_empty(data):
     assert max(shares) < 0.04 and np.mean(shares) < 0.01
 
 
+def test_a_fade_in_does_not_make_noise_a_voice(data):
+    pieces = np.concatenate([read_speech(path)[: 7 * RATE] for path in data("noise").glob("*.flac")]).reshape(
+        -1, RATE
+    )
+    fade = np.r_[np.geomspace(1e-4, 1, 1000), np.ones(RATE - 1000)]
+    assert np.mean([np.isfinite(measure_voice(piece * fade)).mean() for piece in pieces]) < 0.02
+
+
 @pytest.mark.parametrize(
     ("spoil", "share"),
     [
