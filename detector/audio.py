@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import av
 import numpy as np
@@ -192,9 +192,10 @@ def _frame_samples(frame: av.AudioFrame) -> np.ndarray:
     sample_format = frame.format
     sample_type = _SAMPLE_TYPES[sample_format.name.removesuffix("p")]
     count = frame.layout.nb_channels
+    planes: Any = frame.planes  # buffers, though their stubs don't say so
     if sample_format.is_planar and count > 1:
-        return np.stack([np.frombuffer(plane, sample_type, frame.samples) for plane in frame.planes], 1)
-    return np.frombuffer(frame.planes[0], sample_type, frame.samples * count).reshape(-1, count)
+        return np.stack([np.frombuffer(plane, sample_type, frame.samples) for plane in planes], 1)
+    return np.frombuffer(planes[0], sample_type, frame.samples * count).reshape(-1, count)
 
 
 def read_speech(path: str | os.PathLike[str], channel: int | None = None) -> np.ndarray:

@@ -44,22 +44,7 @@ def detect_files(
         stack.enter_context(_terminate_as_interrupt())
         # Results that share standard output wait in files, so that each comes whole and in its turn.
         spool = Path(stack.enter_context(tempfile.TemporaryDirectory())) if options.shares_output else None
-        jobs = []
-        for index, (source, stem) in enumerate(zip(sources, result_stems([*sources.values()]), strict=True)):
-            if out and named_format:
-                result, picture = out, out.with_suffix(".png")
-            else:
-                result = out and out / f"{stem}{SUFFIXES[options.format]}"
-                picture = Path(out or "", f"{stem}.png")
-            jobs.append(
-                Job(
-                    source,
-                    sources[source],
-                    _size(source),
-                    spool / str(index) if spool else result,
-                    picture if plot else None,
-                )
-            )
+        jobs = _jobs(sources, SUFFIXES[options.format], out, named_format is not None, spool, plot)
         _protect_inputs(jobs, [*paths, *other_inputs])
         if out and not named_format and os.path.isfile(out):  # noqa: PTH113
             raise OutputError(f"{out}: is a file, and --out needs a folder")
@@ -119,6 +104,25 @@ def _settled(options: Options, out: Path | None, named_format: str | None, is_on
         if options.columns and (measures := [column for column in columns if column in MEASURES]):
             raise SettingsError(f"{measures[0]} is no probability, so it makes no tier of a TextGrid")
     return options
+
+
+def _jobs(
+    sources: dict[Path, Path],
+    suffix: str,
+    out: Path | None,
+    out_is_file: bool,
+    spool: Path | None,
+    plot: bool,
+) -> list[Job]:
+    jobs: list[Job] = []
+    for (source, place), stem in zip(sources.items(), result_stems([*sources.values()]), strict=True):
+        result, picture = spool and spool / str(len(jobs)), Path(f"{stem}.png")
+        if out and out_is_file:
+            result, picture = out, out.with_suffix(".png")
+        elif out:
+            result, picture = out / f"{stem}{suffix}", out / picture
+        jobs.append(Job(source, place, _size(source), result, picture if plot else None))
+    return jobs
 
 
 def _running(

@@ -52,7 +52,7 @@ class JsonLinesWriter:
 
 def json_rows(table: np.ndarray, columns: Sequence[str]) -> bytes:
     """float64 [rows, columns] as the JSON `[[…],[…]]`, with null for NaN."""
-    return b"[%b]" % _row_format(tuple(columns), "array", "],").rows(table)[:-1]
+    return b"".join([b"[", _row_format(tuple(columns), "array", "],").rows(table)[:-1], b"]"])
 
 
 def csv_line(cells: Sequence[str]) -> str:

@@ -179,14 +179,17 @@ def _draw_lanes(panel: Axes, group: Group, names: list[str], values: dict[str, n
         floor = len(names) - 1 - row
         panel.axhspan(floor, floor + 1, color=group.colour, alpha=0.08 if row % 2 else 0.03, lw=0)
         panel.fill_between(values["time"], floor, floor + 0.92 * values[name], color=group.colour, lw=0)
-        place = {"xy": (0, floor + 0.45), "xycoords": beside, "textcoords": "offset points", "va": "center"}
-        panel.annotate(printable(name), xytext=(-6, 0), ha="right", **place)
+        place: dict[str, Any] = {"xycoords": beside, "textcoords": "offset points", "va": "center"}
+        panel.annotate(printable(name), (0, floor + 0.45), (-6, 0), ha="right", **place)
         if name in guide:
-            panel.annotate(
-                guide[name]["sounds"], xytext=(6, 0), color=_FAINT, **place | {"xy": (1, floor + 0.45)}
-            )
+            panel.annotate(guide[name]["sounds"], (1, floor + 0.45), (6, 0), color=_FAINT, **place)
     if len(names) > 2:
-        middle = {"xycoords": "axes fraction", "textcoords": "offset points", "va": "center", "rotation": 90}
+        middle: dict[str, Any] = {
+            "xycoords": "axes fraction",
+            "textcoords": "offset points",
+            "va": "center",
+            "rotation": 90,
+        }
         panel.annotate(group.name, (0, 0.5), (-116, 0), color=group.colour, weight="bold", **middle)
     panel.set(ylim=(0, len(names)), yticks=[])
 

@@ -70,7 +70,8 @@ def run_job(options: Options, job: Job, advance: Callable[[float], None]) -> Out
     try:
         _protect_users_files(job, options)
         with AudioFile(job.source, options.channel) as audio:
-            phones, messages = [], []
+            phones: list[Interval] = []
+            messages: list[str] = []
             if options.phones:
                 phones, messages = options.phones.phones(
                     job.source, job.place, options.model, options.channel
