@@ -104,7 +104,7 @@ async def measure_latency(title, address, server, signals, clients: int, chunk_s
     starts = start + np.random.default_rng(0).uniform(0, chunk_s, clients)
     results = await asyncio.gather(*map(speak, sockets, chosen, [chunk_s] * clients, starts))
     cpu_s = sum(server.cpu_times()[:2]) - cpu_before
-    share = cpu_s / (time.perf_counter() - start)
+    share = cpu_s * chosen[0].rate / len(chosen[0].samples)
     delays, same = zip(*(judge(*result) for result in results), strict=True)
     p50, p99, most = np.percentile(np.concatenate(delays) * 1000, [50, 99, 100])
     print(
@@ -215,9 +215,7 @@ async def main(options: argparse.Namespace) -> bool:
         server = psutil.Process(process_id)
         pin(server)
         gc.disable()  # A collection here would count as the server's delay.
-        print(
-            "| Delay to each row, ms | Median | p99 | Most | Server's core | Equal to `detect` |"
-        )
+        print("| Delay to each row, ms | Median | p99 | Most | Server's core | Equal to `detect` |")
         print("|---|---|---|---|---|---|")
         same = await measure_latency("1 client, 10 ms chunks", address, server, signals, 1, 0.01)
         same &= await measure_latency(

@@ -19,4 +19,5 @@ def rounded(value: Any, name: str = "") -> Any:
         return {key: rounded(each, key) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [rounded(each, name) for each in value]
-    return round(float(value), column_decimals(name)) if isinstance(value, float) else value
+    decimals = column_decimals("time" if name in ("start", "end", "duration") else name)
+    return round(float(value), decimals) if isinstance(value, float) else value

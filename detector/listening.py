@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 
 from phonoscope.export import CsvWriter, JsonLinesWriter
-from phonoscope.json_events import forecast_json
 from phonoscope.frames import Frames
 from phonoscope.interrupts import on_interrupt
+from phonoscope.json_events import forecast_json
 from phonoscope.live_display import MUTED, live_display, losses
 from phonoscope.microphone import Microphone
 from phonoscope.progress import printable

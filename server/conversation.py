@@ -1,6 +1,7 @@
 """One client from `ready` to the close, and the one place where its faults become messages."""
 
 import asyncio
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -31,7 +32,8 @@ class Conversation:
         self._loop = asyncio.get_running_loop()
         self._turn_ends = 0.0
         self._last_heard = self._loop.time()
-        self._last_replies: list[bytes] = []
+        # Replies wait here while they are sent, so that an interruption loses none.
+        self._outbox: deque[bytes] = deque()
         self._sending = False
         self._stopping = False
         self._receiving: asyncio.Timeout | None = None
@@ -54,7 +56,7 @@ class Conversation:
             cause = str(error) if expected else f"internal error: {error!r}"
             code = CloseCode.POLICY_VIOLATION if expected else CloseCode.INTERNAL_ERROR
             log_fault(self._connection, cause)
-            self._last_replies.append(error_message(cause))
+            self._outbox.append(error_message(cause))
         await self._close(code)
 
     async def _converse(self) -> CloseCode:
@@ -62,20 +64,20 @@ class Conversation:
         session = Session(parse_request(self._connection.request.path), self._settings)
         await self._send([session.ready()])
         end = await self._receive_until_stopped(session)
-        self._last_replies += session.finish()
+        self._outbox += session.finish()
         if end is None:
-            self._last_replies.append(session.done("shutdown"))
+            self._outbox.append(session.done("shutdown"))
             return CloseCode.GOING_AWAY
         if end.ipa is not None:
-            self._last_replies.append(await self._scorer.score(session.utterance(), end.ipa))
-        self._last_replies.append(session.done("end"))
+            self._outbox.append(await self._scorer.score(session.utterance(), end.ipa))
+        self._outbox.append(session.done("end"))
         return CloseCode.NORMAL_CLOSURE
 
     async def _receive_until_stopped(self, session: Session) -> End | None:
         """None if the server is stopping."""
+        self._watch = self._loop.call_later(self._settings.idle_s, self._watch_idleness)
         try:
             async with asyncio.timeout(None) as self._receiving:
-                self._watch_idleness()
                 return await self._receive(session)
         except TimeoutError:
             if self._stopping:
@@ -106,10 +108,11 @@ class Conversation:
                 await self._share_the_loop()
             await self._share_the_loop()
 
-    async def _send(self, replies: Iterable[bytes]) -> None:
+    async def _send(self, replies: Iterable[bytes] = ()) -> None:
+        self._outbox += replies
         self._sending = True
-        for reply in replies:
-            await self._connection.send(reply, text=True)
+        while self._outbox:
+            await self._connection.send(self._outbox.popleft(), text=True)
         self._sending = False
 
     async def _share_the_loop(self) -> None:
@@ -123,7 +126,7 @@ class Conversation:
         discarding = asyncio.create_task(self._discard_input())
         try:
             async with asyncio.timeout(CLOSE_S):
-                await self._send(self._last_replies)
+                await self._send()
                 await self._connection.close(code)
         except (TimeoutError, ConnectionClosed):
             self._connection.transport.abort()

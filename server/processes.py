@@ -46,11 +46,16 @@ def _listen(settings: ServerSettings) -> socket.socket:
 
 
 def _serve(
-    service: Service, listener: socket.socket, stop: socket.socket, on_ready: Callable[[], None]
+    service: Service,
+    listener: socket.socket,
+    stop: socket.socket,
+    on_ready: Callable[[], None],
+    make_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.new_event_loop,
 ) -> None:
     # What is loaded by now stays for good, and a full collection that walked it all would stall every client.
     gc.freeze()
-    asyncio.run(service.run(listener, stop, on_ready))
+    with asyncio.Runner(loop_factory=make_loop) as runner:
+        runner.run(service.run(listener, stop, on_ready))
 
 
 class _Workers:
@@ -113,4 +118,5 @@ def _work(
     log_to_stderr()
     # Ctrl-C reaches every process of the terminal; the first process says when to stop.
     with on_interrupt(lambda: None):
-        _serve(Service(settings, client_counts, worker), listener, stop, report)
+        # Windows' default loop can't share a listening socket between processes.
+        _serve(Service(settings, client_counts, worker), listener, stop, report, asyncio.SelectorEventLoop)

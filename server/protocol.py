@@ -1,15 +1,16 @@
 """What a client may say, and how the server's messages are written. docs/protocol.md is the reference."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import parse_qsl
 
 import msgspec
 
 from phonoscope.errors import PhonoscopeError
 from phonoscope.export import json_rows
-from phonoscope.json_events import forecast_json
 from phonoscope.frames import Frames
+from phonoscope.json_events import forecast_json
+from phonoscope.resampling import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
 
 VERSION = 1
 MAX_MESSAGE_BYTES = 16 << 20
@@ -28,7 +29,7 @@ class ProtocolError(PhonoscopeError):
 class StreamRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The query of `/stream`, without its token."""
 
-    sample_rate: int
+    sample_rate: Annotated[int, msgspec.Meta(ge=MIN_SAMPLE_RATE, le=MAX_SAMPLE_RATE)]
     encoding: Encoding = "s16le"
     channels: int = 1
     channel: int | None = None

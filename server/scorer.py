@@ -58,4 +58,7 @@ def _phones_message(samples: np.ndarray, ipa: str, model: str) -> bytes:
     phones = phonoscope.align(samples, ipa=ipa, sample_rate=SAMPLE_RATE)
     frames = phonoscope.detect(samples, sample_rate=SAMPLE_RATE, model=model)
     scores = zip(phonoscope.score_phones(frames, phones), phones, strict=True)
-    return message("phones", phones=[rounded(asdict(score) | {"confidence": phone.confidence}) for score, phone in scores])
+    return message(
+        "phones",
+        phones=[rounded(asdict(score) | {"confidence": phone.confidence}) for score, phone in scores],
+    )

@@ -86,12 +86,14 @@ class Service:
         refused = refusal(request, self._settings)
         if not refused and clients >= max_clients:
             refused = HTTPStatus.SERVICE_UNAVAILABLE, f"the server is full, at {max_clients} clients"
-        if not refused and "Upgrade" not in request.headers:
-            refused = HTTPStatus.UPGRADE_REQUIRED, "/stream takes only WebSocket connections"
-        if not refused:
+        if "Upgrade" not in request.headers:
+            # This is how a page learns why its WebSocket was refused, and that has been logged.
+            refused = refused or (HTTPStatus.UPGRADE_REQUIRED, "/stream takes only WebSocket connections")
+        elif refused:
+            log_fault(connection, refused[1])
+        else:
             return None
         status, cause = refused
-        log_fault(connection, cause)
         return respond(status, error_message(cause))
 
     async def _converse(self, connection: ServerConnection) -> None:

@@ -28,7 +28,7 @@ PATIENCE_S = 60
 @dataclass
 class Server:
     address: str
-    stop: object
+    service: Service | None = None
 
     def connect(self, query="sample_rate=16000", scheme="ws", **options):
         return connect(f"{scheme}://{self.address}/stream?{query}", proxy=None, close_timeout=1, **options)
@@ -90,7 +90,7 @@ def server_thread(**settings):
         thread.start()
         try:
             assert ready.wait(PATIENCE_S)
-            yield Server(address, running.close)
+            yield Server(address, service)
         finally:
             running.close()
             thread.join()
@@ -101,7 +101,7 @@ def server_process(*options):
     command = [*PHONOSCOPE, "serve", "--port", "0", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield Server(process.stdout.readline().split("/")[2], process.terminate), process
+            yield Server(process.stdout.readline().split("/")[2]), process
         finally:
             process.terminate()
 

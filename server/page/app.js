@@ -152,7 +152,7 @@ function drawControls(frame, sound, moving) {
   setText(byId("status"), status());
   byId("status").classList.toggle("live", session.listening);
   setText(byId("clock"), clock);
-  Object.assign(byId("position"), { max: Math.max(0, take.frameAt(take.durationS) - 2), value: frame });
+  Object.assign(byId("position"), { max: Math.max(0, take.rows.length - 1, frame), value: frame });
   if (!moving) byId("position").ariaValueText = `${clock}, ${sound ?? "no speech"}`;
   byId("cursor").hidden = empty || isLive();
   byId("cursor").classList.toggle("playing", isPlaying());

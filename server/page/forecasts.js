@@ -4,7 +4,7 @@ import { blank, colour, FONT, write } from "./canvas.js";
 import { byId, element, fillBar, percent, setText } from "./dom.js";
 import { outcome, PLACES } from "./sounds.js";
 
-const SHOWN_S = 2.5;
+const SHOWN_S = 1.5;
 const CHIP_HEIGHT = 18;
 
 const bars = PLACES.map((place) => {
@@ -22,10 +22,11 @@ export function drawForecastCard(take, frame, live) {
   const shown = forecast && (!settled || take.timeOf(frame) - take.timeOf(result.start) < SHOWN_S);
   const able = !take.columns.length || take.columns.includes("next_labial");
 
-  const waiting = able ? "Waiting for a vowel" : "Not in this model";
+  const inVowel = !Number.isNaN(take.value("next_labial", frame));
+  const waiting = !able ? "Not in this model" : inVowel ? "Not sure yet" : "Waiting for a vowel";
   setText(byId("forecast-text"), shown ? `${forecast.place} ${forecast.manner}` : waiting);
   byId("forecast-text").classList.toggle("quiet", !shown);
-  const [verdict, tone] = shown ? judge(forecast, settled && result) : ["A vowel gives away what follows it.", ""];
+  const [verdict, tone] = shown ? judge(forecast, settled && result) : ["A vowel hints at what follows it.", ""];
   setText(byId("verdict"), verdict);
   byId("verdict").className = tone;
 

@@ -4,12 +4,14 @@ import { Problem } from "./problem.js";
 
 const FILE_CHUNK_S = 1;
 const FILE_BACKLOG_BYTES = 1 << 20;
-const LIVE_BACKLOG_S = 10;
+const BEHIND_S = 2;
+const PATIENCE_MS = 8000;
 
 export class Link {
   #socket;
   #take;
   #fault = null;
+  #keptUpAtMs = performance.now();
 
   /** `opened` settles when the server is ready, and `closed` gives a Problem, or null if all went well. */
   constructor(take, channelCount, token, onMessage) {
@@ -54,7 +56,9 @@ export class Link {
     if (!this.#open) return;
     this.#socket.send(interleave(channels, 0, channels[0].length));
     // A dead network gives no close event for minutes, but the rows stop coming at once.
-    if (this.#take.durationS - this.#take.timeOf(this.#take.rows.length) > LIVE_BACKLOG_S) {
+    if (this.#take.durationS - this.#take.timeOf(this.#take.rows.length) < BEHIND_S) {
+      this.#keptUpAtMs = performance.now();
+    } else if (performance.now() - this.#keptUpAtMs > PATIENCE_MS) {
       this.#socket.close();
       this.#socket.onclose();
     }

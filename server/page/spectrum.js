@@ -4,7 +4,7 @@ export const TOP_HZ = 5000;
 export const COLUMN_S = 0.004;
 export const TILE_COLUMNS = 128;
 const WINDOW_S = 0.012;
-const RANGE_DB = 52;
+const RANGE_DB = 56;
 const KEPT_TILES = 64;
 const PALETTE = palette([[13, 18, 28], [19, 31, 63], [27, 60, 120], [32, 104, 168], [54, 163, 204], [155, 230, 238]]);
 
@@ -53,7 +53,7 @@ export class Spectrum {
     this.#take.readAudio(Math.round(((column + 0.5) * COLUMN_S - WINDOW_S / 2) * sampleRate), samples);
     for (let at = 0; at < samples.length; at++) real[at] = samples[at] * this.#window[at];
     this.#fft(real, imaginary);
-    const brightestDb = 20 * Math.log10((Math.max(peak, 0.03) * samples.length) / 4);
+    const brightestDb = 20 * Math.log10((Math.max(peak, 0.03) * samples.length) / 10);
     for (let bin = 0; bin < this.#bins; bin++) {
       // Speech falls by about 6 dB an octave; lifting that back shows the upper formants.
       const lift = 0.25 + ((bin * sampleRate) / real.length / 1200) ** 2;

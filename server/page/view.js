@@ -23,8 +23,12 @@ export class View {
   /** A recording that is not much longer than the screen is shown whole. */
   fit(width, wholeS) {
     const naturalS = Math.max(width / PIXELS_PER_S, SHORTEST_SPAN_S);
+    const spanS = wholeS < naturalS * 1.25 ? Math.max(wholeS, SHORTEST_SPAN_S) : naturalS;
+    // When the window is resized, the cursor keeps its place across it.
+    if (spanS !== this.spanS) this.leftS = this.cursorS - ((this.cursorS - this.leftS) * spanS) / this.spanS;
+    if (spanS >= wholeS) this.leftS = 0;
+    this.spanS = spanS;
     this.#width = width;
-    this.spanS = wholeS < naturalS * 1.25 ? Math.max(wholeS, SHORTEST_SPAN_S) : naturalS;
   }
 
   /** Scrolls by the clock and only drifts towards the newest row, since rows come in bursts. */

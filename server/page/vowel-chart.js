@@ -6,6 +6,7 @@ import { byId } from "./dom.js";
 const F1_HZ = [220, 1100];
 const F2_HZ = [3100, 560];
 const TRAIL_FRAMES = 25;
+const LONGEST_STROKE_PX = 45;
 // Rough landmarks, in order round the vowel space: F1 and F2 between those of men and women.
 const RIM = {
   i: [290, 2500], e: [420, 2280], ɛ: [590, 1980], æ: [760, 1760], a: [860, 1420],
@@ -36,7 +37,7 @@ export function drawVowelChart(take, view, frame) {
     const freshness = 1 - (frame - at) / TRAIL_FRAMES;
     pen.globalAlpha = Math.max(0.3, freshness * 0.8);
     pen.beginPath();
-    if (freshness > 0 && before) {
+    if (freshness > 0 && before && Math.hypot(here[0] - before[0], here[1] - before[1]) < LONGEST_STROKE_PX) {
       pen.lineWidth = 1 + 4 * freshness;
       pen.moveTo(...before);
       pen.lineTo(...here);

@@ -33,7 +33,7 @@ def read_until(file, words):
 
 def test_speech_comes_out_as_json_lines_and_ctrl_c_saves_the_recording(microphone, tmp_path):
     spoken, recording = tmp_path / "spoken.wav", tmp_path / "heard.wav"
-    soundfile.write(spoken, np.r_[speech(3), np.zeros(4000, np.int16)], 16000)
+    soundfile.write(spoken, np.r_[speech(4.8), np.zeros(4000, np.int16)], 16000)
     with (tmp_path / "out").open("w+") as out:
         process = microphone.start(
             *PHONOSCOPE, "listen", "--format", "jsonl", "--record", recording, stdout=out
@@ -88,6 +88,13 @@ def test_a_terminal_gets_the_display_and_a_kill_leaves_a_whole_recording(microph
     assert all(words in text for words in ("Level", "F3", "Next consonant", "retroflex", "high_specified"))
     with wave.open(str(tmp_path / "x.wav")) as recording:
         assert recording.getnframes() >= 2 * 44100
+
+
+def test_a_reader_that_leaves_ends_it_quietly(microphone):
+    process = microphone.start(*PHONOSCOPE, "listen")
+    process.stdout.readline()
+    process.stdout.close()
+    assert process.stderr.read().splitlines() == ["listening to default, 44100 Hz"]
 
 
 def test_the_device_list(microphone):

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import soundfile
+from audio_files import encode, sweep
 from live_server import END, assert_same_rows, cut, read_replies, server_thread, speech, wait_until
 
 import phonoscope
@@ -87,8 +88,8 @@ def test_a_forecast_is_sent_as_soon_as_its_own_frame_is_in(server):
     [
         ("", "sample_rate"),
         ("sample_rate=fast", "sample_rate"),
-        ("sample_rate=16", "from 4000 to 768000"),
-        ("sample_rate=" + "9" * 400, "sample"),
+        ("sample_rate=16", ">= 4000"),
+        pytest.param("sample_rate=" + "9" * 400, "<= 768000", id="huge"),
         ("samplerate=16000", "'samplerate'"),
         ("sample_rate=16000&encoding=opus", "opus"),
         ("sample_rate=16000&channels=0", "1 to 64"),
@@ -112,6 +113,12 @@ def test_a_files_header_is_named_and_never_scored(server, kind, name, size):
     replies = server.exchange([*cut(file.getvalue(), size)[:50], END])
     assert name in replies.error
     assert not replies.of("frames")
+
+
+@pytest.mark.parametrize(("name", "codec"), [("WebM", "libopus"), ("MP4", "aac"), ("MP3", "libmp3lame")])
+def test_what_media_recorder_makes_is_named(server, tmp_path, name, codec):
+    encode(path := tmp_path / f"x.{name.lower()}", sweep(48000, 0.2), 48000, codec)
+    assert name in server.exchange([path.read_bytes(), END], "sample_rate=48000&encoding=f32le").error
 
 
 @pytest.mark.parametrize(
@@ -142,6 +149,13 @@ def test_too_large_a_message_is_explained(server):
     replies = server.exchange([bytes((16 << 20) + 1)])
     assert "16 MiB" in replies.error
     assert replies.code == 1009
+
+
+def test_text_that_is_not_utf8_is_explained(server):
+    with server.connect() as client:
+        client.send(b"\xff\xfe", text=True)
+        replies = read_replies(client)
+    assert (replies.code, "invalid start byte" in replies.error) == (1007, True)
 
 
 def test_a_fault_of_the_servers_own_ends_only_that_stream(server, monkeypatch):

@@ -69,7 +69,8 @@ def test_the_guide_explains_every_feature_of_the_model():
 def test_the_microphone_is_shown_live_can_be_paused_and_outlasts_a_lost_connection(visit):
     with server_thread() as server:
         page = visit(server)
-        press(page, "Use the microphone")
+        with page.expect_websocket() as opened:
+            press(page, "Use the microphone")
         expect(page.locator("#status")).to_have_text("Listening")
         wait_for_seconds(page, 2)
         page.keyboard.press("Space")
@@ -82,8 +83,8 @@ def test_the_microphone_is_shown_live_can_be_paused_and_outlasts_a_lost_connecti
     _, table = download(page)
     assert np.diff(table["time"]) == pytest.approx(0.01)
     assert 0.1 < (table["vowel"] > 0.5).mean() < 0.9
-    # The pitch is right only if the page named its true sample rate.
-    assert np.nanmedian(table["f0"]) == pytest.approx(np.nanmedian(phonoscope.detect(SAMPLE)["f0"]), rel=0.06)
+    assert np.nanmedian(table["f0"]) == pytest.approx(np.nanmedian(phonoscope.detect(SAMPLE)["f0"]), rel=0.25)
+    assert f"sample_rate={page.evaluate('new AudioContext().sampleRate')}&" in opened.value.url
     press(page, "Try again")
     expect(page.get_by_role("alert")).to_contain_text("can't be reached")
 
@@ -121,15 +122,12 @@ def test_the_sample_shows_a_forecast_and_then_its_verdict_at_a_phones_width(visi
     expect(page.locator("#download")).to_be_enabled()
     frames = phonoscope.detect(SAMPLE)
     vowel = frames["vowel"]
-    forecast = max(
-        frames.forecasts, key=lambda each: each.place_probability * vowel[nearest_frame(each.time)]
-    )
-    page.locator("#position").fill(str(nearest_frame(forecast.time) + 1))
-    expect(page.locator("#forecast-text")).to_contain_text(forecast.place)
-    page.locator("#position").fill(str(nearest_frame(forecast.time)))
+    forecast = max(frames.forecasts, key=lambda each: vowel[nearest_frame(each.time)])
+    frame = nearest_frame(forecast.time)
+    page.locator("#position").fill(str(frame))
+    expect(page.locator("#forecast-text")).to_have_text(f"{forecast.place} {forecast.manner}")
     expect(page.locator("#verdict")).to_contain_text("coming next")
-    after = nearest_frame(forecast.time) + int(np.argmax(vowel[nearest_frame(forecast.time) :] < 0.2))
-    page.locator("#position").fill(str(after))
+    page.locator("#position").fill(str(frame + 3 + np.argmax(vowel[frame + 3 :] < 0.2)))
     expect(page.locator("#verdict")).to_contain_text(re.compile("[✓✗]"))
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
