@@ -69,7 +69,7 @@ def _rows(table: Path) -> Iterator[dict[str, str]]:
         try:
             rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
             if missing := [column for column in _COLUMNS if column not in rows.fieldnames]:
-                raise CorpusError(f"{table}: is not a table of Common Voice: it has no column {missing[0]!r}")
+                raise CorpusError(f"{table}: its first line, split at tabs, has no column {missing[0]!r}")
             yield from (row for row in rows if row["path"])
         except (UnicodeDecodeError, csv.Error) as error:
             raise CorpusError(f"{table}: is not tab-separated UTF-8, as Common Voice's tables are") from error
