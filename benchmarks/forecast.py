@@ -148,7 +148,7 @@ def plot_error_by_lead(scores: dict[str, LanguageScores], path: Path) -> None:
         axes.set_title("Retroflex or dental" if name == NETWORK else name.title())
         axes.set_ylabel("AOC (%)" if name == NETWORK else "balanced error (%)")
     panels["manner"].plot([], [], ":", color="0.6", label="chance")
-    figure.legend(loc="outside lower center", ncols=6)
+    figure.legend(loc="outside lower center", ncols=8)
     with atomic_write(path, "wb") as file:
         figure.savefig(file, format=path.suffix[1:], dpi=130)
 
