@@ -50,6 +50,7 @@ def fit_network(
     network = Network.untrained(*scaling, settings.hidden_units, settings.activation, rng)
     held_back, signs = validation.windows(window), np.where(validation.truth, -1, 1)
 
+    patience_steps = min(settings.patience_steps, settings.patience_epochs * len(batches))
     best, lowest_loss = deepcopy(network), np.inf
     progress_step, progress_loss = 0, np.inf
     for step in descend(network, batches, settings, rng):
@@ -60,7 +61,7 @@ def fit_network(
             best, lowest_loss = deepcopy(network), loss
         if loss < progress_loss * (1 - settings.min_improvement):
             progress_step, progress_loss = step, loss
-        elif step - progress_step >= settings.patience_steps:
+        elif step - progress_step >= patience_steps:
             break
     return Fit(best, step)
 

@@ -34,8 +34,11 @@ class NetworkSettings(Struct, frozen=True, forbid_unknown_fields=True):
     epsilon: Annotated[float, Meta(gt=0, le=1)] = 1e-7
     validation_share: Annotated[float, Meta(gt=0, le=0.5)] = 0.1
     check_steps: Count = 4
-    patience_steps: Count = 40
-    min_improvement: Annotated[float, Meta(ge=0, lt=1)] = 0.02  # a share of the validation loss
+    # Training stops after the shorter of these without progress. Softplus networks linger on a plateau
+    # for their first dozens of steps, and less patience stops them there.
+    patience_epochs: Count = 50
+    patience_steps: Count = 100
+    min_improvement: Annotated[float, Meta(ge=0, lt=1)] = 0.01  # a share of the validation loss
     max_steps: Count = 2000
 
 
