@@ -23,8 +23,10 @@ parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "doc
 options = parser.parse_args()
 
 if options.at is None:
-    forecasts = phonoscope.detect(options.audio or SAMPLE).forecasts
-    options.at = max(forecasts, key=lambda forecast: forecast.place_probability).time
+    frames = phonoscope.detect(options.audio or SAMPLE)
+    options.at = max(
+        frames.forecasts, key=lambda each: each.place_probability * frames["vowel"][nearest_frame(each.time)]
+    ).time
 
 with served() as (address, _), sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

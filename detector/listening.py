@@ -41,6 +41,7 @@ def listen(
         append = stack.enter_context(record_wav(record, rate)) if record else None
         stack.enter_context(microphone)
         stack.callback(lambda: _summarise(microphone, heard / rate, record))
+        write: Callable[[Frames], None]
         if output == "display":
             write = stack.enter_context(
                 live_display(stream.columns, microphone, f"{title}. Ctrl-C stops")

@@ -8,7 +8,10 @@ import numpy as np
 from phonoscope.samples import Mixer
 from phonoscope.server.protocol import ProtocolError, StreamRequest
 
-SAMPLE_TYPES = {"s16le": np.dtype("<i2"), "f32le": np.dtype("<f4")}
+SAMPLE_TYPES: dict[str, np.dtype] = {"s16le": np.dtype("<i2"), "f32le": np.dtype("<f4")}
+# A piece takes about a millisecond to analyse, whatever the rate and the number of channels.
+PIECE_S = 0.5
+MAX_PIECE_VALUES = 48_000
 SIGNATURE_BYTES = 12
 _WAV = re.compile(rb"(RIFF|RIFX|RF64)....WAVE", re.DOTALL)
 _FILE_SIGNATURES = {
@@ -25,12 +28,14 @@ _TELLING_FLOATS = 32
 
 
 class PcmReader:
-    def __init__(self, request: StreamRequest, piece_samples: int) -> None:
+    def __init__(self, request: StreamRequest) -> None:
         self._type = SAMPLE_TYPES[request.encoding]
         self._channels = request.channels
         self._mixer = Mixer(request.channel, channel_count=request.channels)
         self._step_bytes = self._type.itemsize * request.channels
-        self._piece_samples = piece_samples
+        self._piece_samples = (
+            min(int(PIECE_S * request.sample_rate), MAX_PIECE_VALUES // request.channels) // 2 * 2
+        )
         self._held = b""
         self._started = False
         self._may_be_floats = request.encoding == "s16le"

@@ -11,15 +11,13 @@ from phonoscope.server.settings import ServerSettings
 from phonoscope.stream import Stream
 from phonoscope.timing import HOP_S, SAMPLE_RATE
 
-PIECE_S = 0.5
-
 
 class Session:
     def __init__(self, request: StreamRequest, settings: ServerSettings) -> None:
         self._request = request
         # Resampled here rather than in the stream, so that the audio kept for scoring is small at any rate.
         self._resampler = Resampler(request.sample_rate)
-        self._reader = PcmReader(request, piece_samples=int(PIECE_S * request.sample_rate) // 2 * 2)
+        self._reader = PcmReader(request)
         self._stream = Stream(SAMPLE_RATE, model=settings.model, columns=request.columns)
         self._max_scored_s = settings.max_scored_s
         self._kept: bytearray | None = bytearray()

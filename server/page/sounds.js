@@ -2,6 +2,7 @@
 
 export const PLACES = ["labial", "dental", "retroflex", "palatal", "velar"];
 const MANNERS = ["stop", "fricative", "nasal", "lateral", "rhotic", "glide"];
+const NEARBY_FRAMES = [0, -1, 1, -2, 2, 3, 4, 5, 6, 7, 8];
 const PAUSE_FRAMES = 8;
 const CONSONANT_FRAMES = 12;
 
@@ -32,9 +33,8 @@ export function outcome(take, forecast) {
   const isVowel = (frame) => take.value("vowel", frame) >= take.value("speech", frame) / 2;
   const isSpeech = (frame) => take.value("speech", frame) >= 0.5;
   let start = take.frameAt(forecast.time);
-  // A forecast can come a few frames before the rows agree that its vowel has begun.
-  const onset = [0, 1, 2, 3].find((ahead) => isSpeech(start + ahead) && isVowel(start + ahead));
-  start += onset ?? 0;
+  // A forecast has no look-ahead, so the rows may put its vowel a few frames to either side.
+  start += NEARBY_FRAMES.find((ahead) => isSpeech(start + ahead) && isVowel(start + ahead)) ?? 0;
   while (isSpeech(start) && isVowel(start)) start++;
   let first = start;
   while (first < start + PAUSE_FRAMES && !isSpeech(first)) first++;

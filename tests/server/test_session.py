@@ -38,7 +38,7 @@ def test_an_hour_keeps_its_times_and_holds_no_memory():
 @given(st.lists(st.integers(0, 600), max_size=8), st.integers(1, 3))
 def test_samples_are_the_same_wherever_the_bytes_are_cut(cuts, channels):
     samples = np.random.default_rng(0).integers(-32768, 32768, (100, channels)).astype("<i2")
-    reader = PcmReader(StreamRequest(16000, channels=channels, channel=channels), piece_samples=16)
+    reader = PcmReader(StreamRequest(16000, channels=channels, channel=channels))
     edges = [0, *sorted(cuts), 600]
     chunks = [samples.tobytes()[start:end] for start, end in pairwise(edges)]
     pieces = [piece for chunk in chunks for piece in reader.read(chunk)] + list(reader.finish())
@@ -49,7 +49,7 @@ def test_samples_are_the_same_wherever_the_bytes_are_cut(cuts, channels):
 @pytest.mark.parametrize("shape", [np.sign, np.abs, np.positive])
 def test_true_integers_are_never_taken_for_floats(amplitude, shape):
     samples = (amplitude * shape(np.sin(np.arange(800) / 7 + 0.1))).astype("<i2")
-    (piece,) = PcmReader(StreamRequest(16000), piece_samples=8000).read(samples.tobytes())
+    (piece,) = PcmReader(StreamRequest(16000)).read(samples.tobytes())
     assert np.array_equal(piece, samples / 32768)
 
 
