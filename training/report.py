@@ -12,6 +12,7 @@ import jinja2
 import matplotlib
 from markupsafe import Markup
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from phonoscope.files import atomic_write
 
@@ -19,7 +20,7 @@ FIGURE_STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     # Okabe and Ito's colours, which colour-blind readers can tell apart.
-    "axes.prop_cycle": matplotlib.cycler(
+    "axes.prop_cycle": cycler(
         color=["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
     ),
     "figure.constrained_layout.use": True,

@@ -22,7 +22,7 @@ class FeatureTable:
         rows = read_table(path, required=[segment_column, "long"])
         if not rows:
             raise CorpusError(f"{path}: lists no segments")
-        self.features = [name for name in rows[0] if name != segment_column]
+        self.features = [name for name in rows[0] if any(row[name] in ("+", "-", "0") for row in rows)]
         # Of two spellings of one phone, the first counts.
         self._segments = {_plain(row[segment_column]): row for row in reversed(rows)}
 

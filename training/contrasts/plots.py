@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,12 @@ def heat_map(cells: pd.DataFrame, families: dict[str, list[str]]) -> Figure:
         values[y, x] = cell.aoc
         if np.isnan(cell.aoc):
             continue
-        style = {"ha": "center", "va": "center", "color": "w" if cell.aoc > 22 else "k", "in_layout": False}
+        style: dict[str, Any] = {
+            "ha": "center",
+            "va": "center",
+            "color": "w" if cell.aoc > 22 else "k",
+            "in_layout": False,
+        }
         is_published = not np.isnan(cell.published_aoc)
         axes.text(
             x, y - 0.16 * is_published, f"{cell.aoc:.1f}{_MARKS.get(cell.split, '')}", size=8.5, **style
@@ -61,7 +67,7 @@ def heat_map(cells: pd.DataFrame, families: dict[str, list[str]]) -> Figure:
     for name, first, end in _runs([family.get(code, "") for code in columns]):
         axes.axvline(first - 0.5, color="w", linewidth=3 * (first > 0))
         heading = name.replace("-", "-\n") if len(name) > 8 * (end - first) else name
-        axes.text((first + end - 1) / 2, -0.55, heading, ha="center", va="bottom", size=7.5)
+        axes.text((first + end - 1) / 2, -0.55, heading, ha="center", va="bottom", size=7)
     for _, first, _ in _runs([family.get(code, "") for code in rows]):
         axes.axhline(first - 0.5, color="w", linewidth=3 * (first > 0))
     return figure
@@ -116,7 +122,7 @@ def against_published(cells: pd.DataFrame) -> Figure:
     root = lambda value: np.sqrt(np.abs(value)), np.square
     axes.set_xscale("function", functions=root)
     axes.set_yscale("function", functions=root)
-    axes.set(xticks=_TICKS, yticks=_TICKS, xlim=(0, limit), ylim=(0, limit), box_aspect=1)
+    axes.set(xticks=_TICKS, yticks=_TICKS, xlim=(0, limit), ylim=(0, limit))
     axes.set(xlabel="Published AOC %", ylabel="AOC % here")
     figure.legend(loc="outside right center")
     return figure

@@ -7,7 +7,7 @@ from phonoscope.training.contrasts import feature_systems
 from phonoscope.training.contrasts.feature_systems import FeatureTable
 from phonoscope.training.corpora.download import download
 
-TABLE = "segment\tlong\thigh\tlowVowel\ni\t-\t+\t-\na\t-\t-\t+\nai\t-\t-,+\t+,-\nt\t-\t0\t0\n"
+TABLE = "segment\tlong\thigh\tlowVowel\tremarks\ni\t-\t+\t-\na\t-\t-\t+\nai\t-\t-,+\t+,-\nt\t-\t0\t0\n"
 
 
 def test_panphon_agrees_with_its_own_package():
