@@ -22,6 +22,7 @@ _TRAIN_EXTRA = {
     "panphon",
     "parselmouth",
 }
+_TRAIN_EXTRA |= {"huggingface_hub", "langcodes", "markupsafe", "safetensors"}
 _TRAIN_EXTRA |= {"scipy", "skl2onnx", "sklearn", "tensorflow", "tf2onnx", "threadpoolctl"}
 
 app = typer.Typer(

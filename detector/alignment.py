@@ -149,7 +149,7 @@ def _units(words: Iterable[Word]) -> Iterator[_Unit]:
 
 def _place(units: list[_Unit], heard: Heard, bundle: Bundle) -> tuple[list[_Unit], np.ndarray, list[float]]:
     """The units that were said, their [units + 1] edges in frames, and their confidences."""
-    classes, shares = bundle.manifest.phones, np.float32(bundle.manifest.phone_shares)
+    classes, shares = bundle.manifest.phones, np.array(bundle.manifest.phone_shares, np.float32)
     silence = np.arange(len(classes)) == 0
     column_of, weights = {}, [silence, ~silence]
     for label in dict.fromkeys(unit.label for unit in units):

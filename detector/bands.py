@@ -65,7 +65,7 @@ def fill_inputs(samples: np.ndarray, first_start: int, statistics: np.ndarray, i
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) -> None:
-    """[frames, BANDS] powers to [frames, INPUTS]: the spectrum's shape, its level, the speech and the noise."""
+    """[frames, BANDS] powers to [frames, INPUTS]: the spectrum's shape, its level, speech and noise."""
     logs = np.empty(BANDS, np.float32)
     pooled = np.empty(_POOLED, np.float32)
     for frame in range(len(powers)):
@@ -99,7 +99,7 @@ def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) ->
 
 
 @njit(cache=True, nogil=True, inline="always")
-def _follow_floor(pooled: np.ndarray, statistics: np.ndarray, heights: np.ndarray) -> float:
+def _follow_floor(pooled: np.ndarray, statistics: np.ndarray, heights: np.ndarray) -> np.float32:
     """Tracks the quietest recent level of each group of bands. Gives the mean height above it."""
     first = statistics[_FRAMES_SEEN] == 0
     statistics[_FRAMES_SEEN] = 1

@@ -16,7 +16,7 @@ _NONE = -1
 
 
 class Forecaster:
-    """An event needs `threshold` as the chance that this is a vowel, a consonant follows, and at that place."""
+    """An event needs a chance of `threshold` that this is a vowel, with a consonant of that place next."""
 
     def __init__(self, first_head: int, first_column: int, delay_frames: int, threshold: float) -> None:
         self._first_head = first_head

@@ -1,12 +1,12 @@
 """`manifest.json`: what a bundle holds, what it was trained on and how well it did."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from phonoscope.errors import BundleError
-from phonoscope.files import read_text
 from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE
 
 FORMAT_VERSION = 1
@@ -49,7 +49,7 @@ class Manifest(msgspec.Struct, frozen=True):
     training: TrainingData
     phones: tuple[str, ...] = ()
     phone_shares: tuple[float, ...] = ()  # Of training frames; the first of both is silence.
-    forecast_threshold: float = 1.0
+    forecast_threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
     formant_classifier: dict[str, str | float] | None = None
     scores: dict[str, Any] = {}
 
@@ -59,7 +59,9 @@ class _Version(msgspec.Struct):
 
 
 def read_manifest(path: Path) -> Manifest:
-    text = read_text(path, MAX_MANIFEST_BYTES, BundleError)
+    if path.stat().st_size > MAX_MANIFEST_BYTES:
+        raise BundleError(f"{path}: is larger than the limit of {MAX_MANIFEST_BYTES >> 20} MB")
+    text = path.read_bytes().removeprefix(BOM_UTF8)
     try:
         version = msgspec.json.decode(text, type=_Version).format_version
         if version > FORMAT_VERSION:
@@ -68,7 +70,7 @@ def read_manifest(path: Path) -> Manifest:
                 "that this Phonoscope reads; upgrade Phonoscope"
             )
         manifest = msgspec.json.decode(text, type=Manifest)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BundleError(f"{path}: is not a bundle's manifest: {error}") from None
     if manifest.front_end != FrontEnd("bands-64" if manifest.kind == "live" else "mfcc-39"):
         raise BundleError(f"{path}: asks for front-end settings that Phonoscope doesn't have")

@@ -42,8 +42,8 @@ def listen(bundle: Bundle, blocks: Iterable[np.ndarray]) -> Heard:
     for block in blocks:
         if steps.tape.end + len(block) > MAX_MINUTES * 60 * SAMPLE_RATE:
             raise AudioError(
-                f"over {MAX_MINUTES} minutes is too long to align at once; cut the recording and its transcript "
-                "into parts"
+                f"over {MAX_MINUTES} minutes is too long to align at once; cut the recording and its "
+                "transcript into parts"
             )
         parts.append(steps.push(block)[:, first:].copy())
     duration_s = steps.tape.end / SAMPLE_RATE

@@ -41,7 +41,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class PhoneScore:
-    """Times are in seconds. The rest comes from the middle half of the phone, and is NaN where there is none."""
+    """Times are in seconds. The rest is from the phone's middle half, and NaN where there is none."""
 
     label: str
     start: float
@@ -68,10 +68,11 @@ def score_phones(frames: Frames, phones: Iterable[Labelled]) -> list[PhoneScore]
     scores = []
     for phone in spoken:
         middle = middle_frames(times, phone.start, phone.end)
-        voice = [
+        f0, f1, f2, f3 = [
             _median(frames[name][middle]) if name in frames else np.nan for name in ("f0", "f1", "f2", "f3")
         ]
-        means, differences, note = dict.fromkeys(names, np.nan), (), "outside the recording"
+        differences: tuple[Difference, ...] = ()
+        means, note = dict.fromkeys(names, np.nan), "outside the recording"
         if middle.stop > middle.start:
             means = dict(zip(names, features[middle].mean(0).tolist(), strict=True))
             first, last = np.searchsorted(times, [phone.start, phone.end])
@@ -83,7 +84,9 @@ def score_phones(frames: Frames, phones: Iterable[Labelled]) -> list[PhoneScore]
                 note = "label not understood"
         duration = round(phone.end - phone.start, 6)
         scores.append(
-            PhoneScore(phone.label, phone.start, phone.end, duration, *voice, means, differences, note)
+            PhoneScore(
+                phone.label, phone.start, phone.end, duration, f0, f1, f2, f3, means, differences, note
+            )
         )
     return scores
 

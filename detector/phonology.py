@@ -140,8 +140,9 @@ def _joined_traits(letters: list[tuple[str, set[str]]], tied: bool) -> set[str] 
         return first
     marks = {trait for _, traits in letters for trait in traits if trait in _TABLES["marks"]}
     vowels = [traits for _, traits in letters if "vowel" in traits]
-    if letter == rest[0][0]:
-        second = _joined_traits(rest, tied)
+    is_doubled = [name for name, _ in letters[:2]] == [name for name, _ in letters[2:]]
+    if letter == rest[0][0] or is_doubled:
+        second = _joined_traits(letters[len(letters) // 2 :] if is_doubled else rest, tied)
         return second and second | marks | {"long"}
     if vowels:
         if not tied and not all(traits & {"vowel", "glide", "rhotic"} for _, traits in letters):

@@ -1,7 +1,5 @@
 """Any sample rate to 16 kHz, holding back at most 2 ms."""
 
-from numbers import Real
-
 import numpy as np
 
 from phonoscope.errors import AudioError
@@ -14,13 +12,16 @@ _NOTHING = np.zeros(0, np.float32)
 
 
 def check_sample_rate(sample_rate: object) -> int:
-    if not isinstance(sample_rate, Real) or not MIN_SAMPLE_RATE <= float(sample_rate) <= MAX_SAMPLE_RATE:
+    if (
+        not isinstance(sample_rate, int | float | np.integer | np.floating)
+        or not MIN_SAMPLE_RATE <= sample_rate <= MAX_SAMPLE_RATE
+    ):
         raise AudioError(
-            f"the sample rate must be from {MIN_SAMPLE_RATE} to {MAX_SAMPLE_RATE} Hz, not {sample_rate!r}"
+            f"the sample rate must be from {MIN_SAMPLE_RATE} to {MAX_SAMPLE_RATE} Hz, not {sample_rate!r:.20}"
         )
-    if float(sample_rate) % 1:
+    if sample_rate % 1:
         raise AudioError(f"the sample rate must be a whole number of Hz, not {sample_rate!r}")
-    return int(float(sample_rate))
+    return int(sample_rate)
 
 
 class Resampler:
@@ -40,7 +41,7 @@ class Resampler:
             return samples
         frame = self._frame_type(format="flt", layout="mono", samples=len(samples))
         frame.sample_rate = self._sample_rate
-        np.frombuffer(frame.planes[0], np.float32, len(samples))[:] = samples
+        frame.planes[0].update(samples)
         return _joined(self._resampler.resample(frame))
 
     def finish(self) -> np.ndarray:

@@ -22,7 +22,7 @@ def fill_features(logits: np.ndarray, feature_count: int, table: np.ndarray) -> 
 def fill_measures(
     samples: np.ndarray, first_start: int, first_row: int, voice: np.ndarray, column: int, table: np.ndarray
 ) -> None:
-    """Time; then, from `column` on, intensity without any DC offset and the rows of `voice`, if it has any."""
+    """Time; then, from `column` on, intensity without any DC offset, and any rows of `voice`."""
     for row in range(len(table)):
         table[row, 0] = ((first_row + row) * HOP_SAMPLES + FRAME_SAMPLES // 2) / SAMPLE_RATE
         start = first_start + row * HOP_SAMPLES

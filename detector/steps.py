@@ -13,7 +13,7 @@ _NO_LOGITS = np.zeros((0, 0), np.float32)
 
 
 class Steps:
-    """Step `i` reads frame `i` and answers for row `i - delay_frames`. Without `run_network` it only counts."""
+    """Step `i` reads frame `i` and answers for row `i - delay_frames`. Or it only counts, with no network."""
 
     def __init__(self, bundle: Bundle, run_network: bool) -> None:
         manifest = bundle.manifest

@@ -72,7 +72,7 @@ def best_starts(
 def refined_edges(
     scores: np.ndarray, columns: np.ndarray, edges: np.ndarray, changes: np.ndarray, temperature: float
 ) -> np.ndarray:
-    """[units + 1] edges in frames, each inner one moved to its mean position given the two units that it parts."""
+    """[units + 1] edges in frames, each inner one moved to its mean position between its two units."""
     refined = edges.astype(np.float64)
     for index in range(1, len(columns)):
         first = (edges[index - 1] + edges[index]) // 2 + 1

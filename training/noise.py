@@ -76,7 +76,7 @@ def _whistles(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     glide = rng.uniform(0, 0.25) * _wander(rng, sample_count, 10 ** rng.uniform(0, 1.7))
     pitch_hz = np.minimum(rng.uniform(700, 6000) * np.exp(glide), 7900)
     gate = np.clip(3 * _wander(rng, sample_count, rng.uniform(1, 30)), 0, 1)
-    return _harmonics(rng, pitch_hz, rng.integers(1, 4)) * gate
+    return _harmonics(rng, pitch_hz, int(rng.integers(1, 4))) * gate
 
 
 def _notes(rng: np.random.Generator, sample_count: int) -> np.ndarray:
@@ -84,6 +84,8 @@ def _notes(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     samples = np.zeros(sample_count)
     for start in rng.integers(0, sample_count, 1 + 3 * sample_count // SAMPLE_RATE):
         note = samples[start : start + SAMPLE_RATE]
-        wave = _harmonics(rng, np.full(len(note), 110 * 2 ** (rng.integers(48) / 12)), rng.integers(1, 9))
+        wave = _harmonics(
+            rng, np.full(len(note), 110 * 2 ** (rng.integers(48) / 12)), int(rng.integers(1, 9))
+        )
         note += _unit(wave) * np.exp(-np.arange(len(note)) / (SAMPLE_RATE * rng.uniform(0.05, 0.25)))
     return samples

@@ -50,7 +50,9 @@ def train_paper(
         for utterance, rows in zip(calibration.utterances, logits, strict=True)
     ]
     targets = make_targets(calibration.counts, COLUMNS, {}, (), config.doubtful)
-    slopes, offsets = np.float32(fit_features(np.concatenate(logits), np.concatenate(kinds), targets))
+    slopes, offsets = np.array(
+        fit_features(np.concatenate(logits), np.concatenate(kinds), targets), np.float32
+    )
 
     exported = convert(lambda windows: {OUTPUT: _gated(model(windows)) * slopes + offsets}, signature)
     checked = np.concatenate([windows(index) for index in range(min(len(logits), _CHECKED_UTTERANCES))])

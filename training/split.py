@@ -70,8 +70,8 @@ def split_corpus(recordings: Sequence[Recording], hold_out: HoldOut, seed: int) 
             taken.update(each.sentence for each in own)
     if not train or not calibration:
         raise CorpusError(
-            f"{len(recordings)} recordings leave {len(train)} to train on and {len(calibration)} to calibrate "
-            "on, once speakers and sentences are kept apart; add recordings of other sentences"
+            f"{len(recordings)} recordings leave {len(train)} to train on and {len(calibration)} to "
+            "calibrate on, once speakers and sentences are kept apart; add recordings of other sentences"
         )
     return Split(train, calibration, test, HeldOut(tuple(speakers), tuple(sentences)))
 

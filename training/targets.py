@@ -16,7 +16,7 @@ MIN_PHONE_EXAMPLES = 20
 
 
 def phone_class(phone: Phone) -> str:
-    """The network tells phones apart by their letters; length and secondary marks are left to the features."""
+    """Phones are told apart by their letters; length and secondary marks are left to the features."""
     if "diphthong" in phone.traits:
         return next(letter for letter in phone.base if parse_phone(letter).is_vowel)
     return phone.base + "\u032f" * ("non_syllabic" in phone.traits)
@@ -128,13 +128,16 @@ def make_targets(
         may_be=column(
             [not name for name in classes], [0] * len(classes), [may_be(*kind) for kind in counts], np.float32
         ),
-        class_features=np.float32(
+        class_features=np.array(
             [
                 [bool(name) and feature in parse_phone(name).features for feature in features]
                 for name in classes
-            ]
+            ],
+            np.float32,
         ),
-        class_tells=np.float32([feature in FEATURES and feature != "aspirated" for feature in features]),
+        class_tells=np.array(
+            [feature in FEATURES and feature != "aspirated" for feature in features], np.float32
+        ),
     )
 
 

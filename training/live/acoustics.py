@@ -34,7 +34,7 @@ _filterbank = cache(bands.filterbank)
 
 @njit(cache=True, nogil=True)
 def played_faster(samples: np.ndarray, factor: float) -> np.ndarray:
-    """Cubic interpolation: a proper resampler would cost more than the training step, and its faults do no harm."""
+    """By cubic interpolation: a proper resampler would slow training, and its faults do no harm here."""
     result = np.empty(max(0, int((len(samples) - 3) / factor)), np.float32)
     for index in range(len(result)):
         left = int(index * factor)
@@ -85,7 +85,7 @@ def low_pass(rng: np.random.Generator) -> np.ndarray:
 
 
 def mask_bands(rng: np.random.Generator, powers: np.ndarray) -> None:
-    """Replaces a few neighbouring bands by a line between their neighbours, so that no one cue is relied on."""
+    """Replaces a few bands by a line between their neighbours, so that no one cue is relied on."""
     width = rng.integers(2, 10)
     low = rng.integers(0, bands.BANDS - width - 1)
     mix = np.linspace(0, 1, width + 2, dtype=np.float32)[1:-1]

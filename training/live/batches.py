@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phonoscope.columns import FORECAST_PLACES
 from phonoscope.training.live.examples import Examples, Labels
+from phonoscope.training.targets import Targets
 from phonoscope.training.utterances import Utterance
 
 DELAY_FRAMES = 5
@@ -24,12 +26,17 @@ class Batch(NamedTuple):
 
 
 class Batches:
-    def __init__(self, examples: Examples, utterances: list[Utterance], noise_share: float) -> None:
+    def __init__(
+        self, examples: Examples, utterances: list[Utterance], targets: Targets, noise_share: float
+    ) -> None:
         self._examples, self._utterances, self._noise_share = examples, utterances, noise_share
         speech_s: Counter[str] = Counter()
         for utterance in utterances:
             speech_s[utterance.speaker] += utterance.bounds_s[-1]
         weights = np.array([min(1, _ENOUGH_SPEECH_S / speech_s[each.speaker]) ** 0.3 for each in utterances])
+        # Retroflexes are the rarest place, and the forecast turns on them.
+        retroflex = targets.place == FORECAST_PLACES.index("retroflex")
+        weights *= [1 + min(1, 6 * retroflex[each.kinds].mean()) for each in utterances]
         self._thresholds = np.cumsum(weights) / weights.sum()
 
     def pool(self, rng: np.random.Generator, steps: int, batch_frames: int) -> list[Batch]:

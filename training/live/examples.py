@@ -178,6 +178,8 @@ class Examples:
         kind = speech.kinds[segment]
         # Between each frame counting alike, which would neglect taps, and each phone counting alike.
         brevity = np.where(kind == SILENCE, 1, np.clip(np.sqrt(0.1 / np.diff(bounds_s)), 0.4, 1.6)[segment])
+        # An aligner squeezes a phone that was never said into a single frame.
+        brevity[np.diff(speech.bounds_s)[segment] < 1.5 * HOP_S] = 0.5
         return Labels(
             kind=kind,
             neighbour=speech.kinds[neighbour],

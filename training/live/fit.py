@@ -11,7 +11,6 @@ from phonoscope.columns import FORECAST_PLACES
 from phonoscope.errors import SettingsError
 from phonoscope.files import atomic_write
 from phonoscope.progress import progress_bar
-from phonoscope.training.live.batch_norm import BatchNorms
 from phonoscope.training.live.batches import Batch, Batches
 from phonoscope.training.live.hardware import compute_dtype
 from phonoscope.training.live.loss import batch_loss
@@ -20,7 +19,6 @@ from phonoscope.training.live.settings import LiveSettings
 from phonoscope.training.live.teacher import SUMMARY_SIZE
 from phonoscope.training.targets import Targets
 
-_FOLDING_FRAMES = 100_000
 POOL_STEPS = 100  # Batches are made, and a checkpoint is written, this many steps at a time.
 
 
@@ -50,18 +48,13 @@ def fit(
     settings: LiveSettings,
     seed: int,
     checkpoint: Path,
-    normalise: bool = True,
 ) -> None:
-    """Continues from `checkpoint` if it is there, to the same weights as an unbroken run.
-
-    Without `normalise` the network starts as the very function that it is, which adaptation needs.
-    """
+    """Continues from `checkpoint` if it is there, to the same weights as an unbroken run."""
     side = keras.layers.Dense(
         2 * targets.may_be.shape[1] + SUMMARY_SIZE, kernel_initializer="zeros", name="side"
     )
     side.build((None, network.head.units))
-    norms = BatchNorms(network.dense_layers[:-1] if normalise else [])
-    weights = network.trainable_variables + side.trainable_variables + norms.gains
+    weights = network.trainable_variables + side.trainable_variables
     optimiser = QuickMuon(
         _Schedule(settings.learning_rate, settings.steps),
         weight_decay=settings.weight_decay,
@@ -79,7 +72,7 @@ def fit(
     def step(batch: Batch) -> tf.Tensor:
         dropout_seed = tf.stack([seed, tf.cast(optimiser.iterations, tf.int32)])
         with tf.GradientTape() as tape:
-            head = network.packed(batch.inputs, batch.age, settings.dropout, dropout_seed, dtype, norms.apply)
+            head = network.packed(batch.inputs, batch.age, settings.dropout, dropout_seed, dtype)
             logits, side_logits = (
                 tf.cast(apply(layer, head), tf.float32) for layer in (network.answers, side)
             )
@@ -108,11 +101,6 @@ def fit(
             with atomic_write(checkpoint, "wb") as file:
                 np.savez(file, *(variable.numpy() for variable in variables))
             advance(len(current), note=f"loss {loss:.3f}")
-
-    (typical,) = batches.pool(
-        np.random.default_rng(seed), 1, min(_FOLDING_FRAMES, done * settings.batch_frames)
-    )
-    network.packed(typical.inputs, typical.age, 0.0, [0, 0], tf.float32, norms.fold)
 
 
 def _place_weights(targets: Targets, kind_counts: np.ndarray) -> np.ndarray:

@@ -8,11 +8,11 @@ from phonoscope.training.live.batches import Batch
 from phonoscope.training.live.examples import Labels
 from phonoscope.training.targets import NOT_KNOWN, Targets
 
-_FEATURE_WEIGHT = 0.35
-_FORECAST_WEIGHT = 0.7
+_FEATURE_WEIGHT = 0.45
+_FORECAST_WEIGHT = 1.6
 _SIDE_WEIGHT = 0.25
 _TEACHER_SHARE = 0.6  # Of each target; the label has the rest.
-_SUMMARY_WEIGHT = 3.0
+_SUMMARY_WEIGHT = 4.0
 # A vowel says most about the next consonant near its end.
 _NEAR_FRAMES = 13
 
@@ -68,7 +68,7 @@ def batch_loss(
         + _SIDE_WEIGHT * _categorical(phones_next, following(phone_table))
     )
     forecast_weight = tf.gather(vowel_table[:, 1], now.kind) * tf.where(
-        now.frames_left < _NEAR_FRAMES, 1.0, 0.4
+        now.frames_left < _NEAR_FRAMES, 1.0, 0.3
     )
     return tf.reduce_mean(
         delayed.weight * delayed_loss

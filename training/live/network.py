@@ -16,7 +16,7 @@ _DROPOUT_PATTERNS = 64
 
 
 @tf.custom_gradient
-def product(rows: tf.Tensor, kernel: tf.Tensor) -> Any:
+def _product(rows: tf.Tensor, kernel: tf.Tensor) -> Any:
     """`rows @ kernel`. XLA's own gradient for the kernel runs at under half the speed of this one."""
 
     def gradient(upstream: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -92,11 +92,10 @@ class Network(keras.Model):
         dropout: float,
         seed: tf.Tensor,
         dtype: tf.DType,
-        apply: Callable,
     ) -> tf.Tensor:
         """The head's activations for pieces packed end to end, each starting as a new stream does.
 
-        `apply(layer, rows)` computes a layer. Dropout takes a channel from a whole piece: single frames are too easily filled in from their neighbours.
+        Dropout takes a channel from a whole piece, as single frames are too easily filled in.
         """
         shape = (len(self.blocks) + 1, _DROPOUT_PATTERNS, self.channels)
         kept = tf.cast(
@@ -114,7 +113,7 @@ class Network(keras.Model):
 
         return tf.nn.relu(apply(self.head, self._trunk(tf.cast(inputs, dtype), convolve)))
 
-    def _trunk(self, inputs: tf.Tensor, convolve: Any) -> tf.Tensor:
+    def _trunk(self, inputs: tf.Tensor, convolve: Callable) -> tf.Tensor:
         hidden = convolve(0, inputs, FIRST_WIDTH, 1)
         for layer, dilation in enumerate(self.dilations, 1):
             hidden += convolve(layer, hidden, WIDTH, dilation)
@@ -123,7 +122,7 @@ class Network(keras.Model):
 
 def apply(layer: keras.layers.Dense, rows: tf.Tensor) -> tf.Tensor:
     """The layer in the precision of its input."""
-    return product(rows, tf.cast(layer.kernel, rows.dtype)) + tf.cast(layer.bias, rows.dtype)
+    return _product(rows, tf.cast(layer.kernel, rows.dtype)) + tf.cast(layer.bias, rows.dtype)
 
 
 def dense_layer(name: str, inputs: int, outputs: int, scale: float) -> keras.layers.Dense:

@@ -72,18 +72,9 @@ def train_live(
         encodings = encode_corpus(store, settings.teacher, cache)
         opinions = teach(store.utterances, encodings, targets, config.seed)
     examples = Examples(store, targets, noise_bank, settings.augmentation, opinions)
-    batches = Batches(examples, store.utterances, settings.augmentation.noise_alone)
+    batches = Batches(examples, store.utterances, targets, settings.augmentation.noise_alone)
     kind_counts = np.array([0] * (UNKNOWN + 1) + list(store.counts.values()))
-    fit(
-        network,
-        batches,
-        targets,
-        kind_counts,
-        settings,
-        config.seed,
-        checkpoints / "network.npz",
-        normalise=base is None,
-    )
+    fit(network, batches, targets, kind_counts, settings, config.seed, checkpoints / "network.npz")
 
     speech = HeldOutSpeech.of(calibration)
     held_out_targets = make_targets(calibration.counts, features, contrasts, phones, config.doubtful)

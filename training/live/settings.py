@@ -11,24 +11,24 @@ Size = Annotated[int, msgspec.Meta(ge=16, le=2048, multiple_of=16)]
 class Augmentation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The share of examples that gets each change."""
 
-    slower: Share = 0.55
-    pitch: Share = 0.5
-    excerpt: Share = 0.2
-    room: Share = 0.25
+    slower: Share = 0.5
+    pitch: Share = 0.45
+    excerpt: Share = 0.18
+    room: Share = 0.18
     clipping: Share = 0.04
-    noise: Share = 0.6
-    narrow_band: Share = 0.25
-    masking: Share = 0.4
-    noise_alone: Share = 0.06
+    noise: Share = 0.5
+    narrow_band: Share = 0.2
+    masking: Share = 0.3
+    noise_alone: Share = 0.05
 
 
 class LiveSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     steps: Annotated[int, msgspec.Meta(ge=0)] = 0  # With 0, as many as suit the size of the corpus.
     teacher: str | None = None  # A wav2vec 2.0 base model: its name on huggingface.co, or its folder.
     batch_frames: Annotated[int, msgspec.Meta(ge=256, le=1 << 18)] = 4096
-    learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.003
+    learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.002
     weight_decay: Annotated[float, msgspec.Meta(ge=0)] = 0.1
-    dropout: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.1
+    dropout: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.06
     channels: Size = 192
     head_channels: Size = 256
     # With the first layer's width of 4, these make a window of 40 frames.

@@ -91,7 +91,7 @@ def _fit_head(components: np.ndarray, kinds: np.ndarray, targets: Targets, seed:
     hidden = dense_layer("teacher_hidden", len(_CONTEXT) * COMPONENTS, _HIDDEN, 1.0)
     output = dense_layer("teacher_output", _HIDDEN, targets.may_be.shape[1], 0.1)
     weights = hidden.trainable_variables + output.trainable_variables
-    labelled = np.flatnonzero(targets.may_be.any(1)[kinds])
+    labelled = np.flatnonzero(targets.may_be.sum(1)[kinds])
     steps = _PASSES * len(labelled) // _BATCH + 20
     optimiser = keras.optimizers.AdamW(keras.optimizers.schedules.CosineDecay(0.002, steps), weight_decay=0.2)
     optimiser.build(weights)

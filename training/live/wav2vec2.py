@@ -1,5 +1,6 @@
 """The lower layers of a pretrained wav2vec 2.0 base model (Baevski et al. 2020), used only in training."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,10 @@ class Encoder:
         )
         kernel = (direction * length / np.linalg.norm(direction, axis=(0, 1), keepdims=True)).T
         self._position_kernels = [tf.Variable(part) for part in np.split(kernel, _POSITION_GROUPS, 2)]
-        self._encode_window = tf.function(self._encode, jit_compile=True, autograph=False)
+        self._encoders = {
+            size: tf.function(partial(self._encode), jit_compile=True, autograph=False)
+            for size in WINDOWS_SAMPLES
+        }
 
     def encode(self, samples: np.ndarray) -> np.ndarray:
         """float16 [frames, WIDTH]. Frame `i` starts at sample `i * STRIDE_SAMPLES`."""
@@ -56,7 +60,7 @@ class Encoder:
         for part in np.array_split(frames, -(-len(frames) // (WINDOWS_SAMPLES[-1] // STRIDE_SAMPLES - 1))):
             size = next(size for size in WINDOWS_SAMPLES if size > len(part) * STRIDE_SAMPLES)
             window = samples[part[0] * STRIDE_SAMPLES :][:size]
-            results.append(self._encode_window(np.pad(window, (0, size - len(window)))).numpy()[: len(part)])
+            results.append(self._encoders[size](np.pad(window, (0, size - len(window)))).numpy()[: len(part)])
         return np.concatenate(results).astype(np.float16)
 
     def _encode(self, samples: tf.Tensor) -> tf.Tensor:

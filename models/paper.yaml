@@ -1,0 +1,13 @@
+# The recipe of the shipped `paper` bundle.
+kind: paper
+hold_out:
+  calibration: 0.035
+  noises: [city, waves]
+credits:
+  - Malayalam Speech Corpus, Swathanthra Malayalam Computing (github.com/kavyamanohar/msc-reviewed-speech), CC BY-SA 4.0
+  - Kannada recordings by Ajay Halthor (github.com/ajhalthor/Kannada-Speech-to-Text), MIT
+  - The Bengali course of KDE Artikulate (github.com/KDE/artikulate-data), CC BY-SA 3.0
+  - LibriSpeech, Panayotov et al. (2015), CC BY 4.0
+  - Mozilla Common Voice, CC0, for the other languages
+  - The labels are automatic. Pronunciations come from spelling rules, eSpeak NG and Google’s Bengali lexicon
+    (CC BY 4.0), and times from the Montreal Forced Aligner. The aligned copy is not distributed.
