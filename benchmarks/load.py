@@ -15,8 +15,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
 
 import av
 import numpy as np
@@ -141,7 +140,7 @@ def misbehave(address: str, signal: Signal, started, stop) -> None:
     async def never_read() -> None:
         socket = await signal.connect(address)
         with suppress(TimeoutError):
-            for _ in count():
+            while True:
                 await asyncio.wait_for(socket.send(whole), 1)
         await asyncio.to_thread(stop.wait)
         socket.transport.abort()
@@ -190,16 +189,25 @@ async def measure_memory(address, server, signal: Signal, minutes: float, connec
 
 
 def measure_computing(signals: list[Signal]) -> None:
-    print("\n| One 40 ms chunk, bytes to JSON, with no socket | µs |\n|---|---|")
-    for signal in signals[:2]:
-        session = Session(StreamRequest(signal.rate, signal.encoding), ServerSettings())
-        chunks = list(map(bytes, signal.chunks(0.04)))
+    def row(title: str, work, chunks: list) -> None:
         start = time.process_time()
         for chunk in chunks:
-            for replies in session.receive(chunk):
-                list(replies)
-        each_us = (time.process_time() - start) / len(chunks) * 1e6
-        print(f"| {signal.rate // 1000} kHz `{signal.encoding}` | {each_us:.0f} |")
+            work(chunk)
+        seconds = len(signals[0].samples) / signals[0].rate
+        print(f"| {title} | {(time.process_time() - start) / (seconds / 0.04) * 1e6:.0f} |")
+
+    def answer(session: Session, chunk: memoryview) -> None:
+        for replies in session.receive(bytes(chunk)):
+            list(replies)
+
+    print("\n| CPU time for 40 ms of audio, with no socket | µs |\n|---|---|")
+    for signal in signals[:2]:
+        session = Session(StreamRequest(signal.rate, signal.encoding), ServerSettings())
+        title = f"Bytes to JSON, {signal.rate // 1000} kHz `{signal.encoding}`"
+        row(title, partial(answer, session), signal.chunks(0.04))
+    for title, chunk_s in [("Front end and network alone", 0.04), ("The same in 4 s chunks, as a batch", 4)]:
+        chunks = [np.frombuffer(chunk, np.int16) for chunk in signals[0].chunks(chunk_s)]
+        row(title, phonoscope.Stream(signals[0].rate, columns="speech").push, chunks)
 
 
 def pin(server: psutil.Process) -> None:
