@@ -75,10 +75,11 @@ def heat_map(cells: pd.DataFrame, families: dict[str, list[str]]) -> Figure:
 
 def roc_curves(results: Sequence[Result]) -> Figure:
     """For each test set, the curve of its median cell."""
-    figure = Figure(figsize=(5.6, 3.6))
+    tests = list(dict.fromkeys(result.test for result in results))
+    columns = 1 + (len(tests) - 1) // 16
+    figure = Figure(figsize=(4 + 1.8 * columns, 3.6))
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color="#b0b6bd", linewidth=0.8)
-    tests = list(dict.fromkeys(result.test for result in results))
     lines, names = [], []
     for number, test in enumerate(tests):
         own = sorted((each for each in results if each.test == test), key=lambda each: each.cell.aoc or 0)
@@ -87,9 +88,6 @@ def roc_curves(results: Sequence[Result]) -> Figure:
         lines += axes.plot(*rates, linewidth=1.2, linestyle=("-", "--", ":", "-.")[number // 7 % 4])
         names.append(f"{median.train} → {test}: {median.cell.aoc:.1f}")
     axes.set(xlabel="False positive rate", ylabel="True positive rate", xlim=(0, 1), ylim=(0, 1.005))
-    axes.set_aspect("equal")
-    columns = 1 + (len(tests) - 1) // 16
-    figure.set_figwidth(4 + 1.8 * columns)
     figure.legend(lines, names, loc="outside right center", title="AOC %", ncols=columns, fontsize=8)
     return figure
 

@@ -54,10 +54,11 @@ def summary_lines(evaluation: Evaluation) -> list[str]:
     """With `hold_out` every figure; else each contrast's medians."""
     table = results_table(evaluation)
     if evaluation.config.hold_out:
-        table["shown"] = table["aoc"].map(_figure) + (table["split"] == "none").map({True: "*", False: ""})
+        is_marked = (table["split"] == "none") & table["aoc"].notna()
+        table["shown"] = table["aoc"].map(_figure) + is_marked.map({True: "*", False: ""})
         shown = table.pivot_table("shown", ["contrast", "model"], "test", "first", sort=False).reset_index()
         lines = ["AOC % on each held-out language (0 is perfect, 50 is chance)", *_aligned(shown)]
-        if (table["split"] == "none").any():
+        if is_marked.any():
             lines.append("* The bundle was trained on this language.")
     else:
         ranked = ranking(table, evaluation.families)
