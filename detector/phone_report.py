@@ -5,12 +5,13 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import IO, Any
+from typing import IO
 
 import msgspec
 
 from phonoscope.export import column_decimals, csv_line, encoded
 from phonoscope.frames import Frames
+from phonoscope.json_events import rounded
 from phonoscope.lane_style import BOLD, FAINT, WARNING, styled
 from phonoscope.phone_scores import PhoneScore, score_phones
 from phonoscope.progress import printable
@@ -70,7 +71,7 @@ def csv_rows(file: IO[bytes], features: Sequence[str], source: str | None) -> Ca
 
 def json_lines(file: IO[bytes], source: str | None) -> Callable[[PhoneScore], None]:
     def write(score: PhoneScore) -> None:
-        row = _rounded(asdict(score)) | ({} if source is None else {"file": encoded(source).decode()})
+        row = rounded(asdict(score)) | ({} if source is None else {"file": encoded(source).decode()})
         file.write(msgspec.json.encode(row) + b"\n")  # NaN becomes null
 
     return write
@@ -103,11 +104,3 @@ def _table_line(start: str, duration: str, label: str, formants: list[str], hear
 
 def _decimals(name: str) -> int:
     return column_decimals("time" if name in _TIMES else name)
-
-
-def _rounded(value: Any, name: str = "") -> Any:
-    if isinstance(value, dict):
-        return {key: _rounded(each, key) for key, each in value.items()}
-    if isinstance(value, tuple):
-        return [_rounded(each) for each in value]
-    return round(float(value), _decimals(name)) if isinstance(value, float) else value

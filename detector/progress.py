@@ -1,5 +1,6 @@
 """The progress bar, on standard error, and only where that is a terminal."""
 
+import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -34,6 +35,7 @@ def progress_bar(
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
         refresh_per_second=4,
+        speed_estimate_period=math.inf,  # Else steps of over 30 s never get a time left.
     )
     task = bar.add_task(printable(description), total=total, completed=completed, note="")  # type: ignore[arg-type]
 

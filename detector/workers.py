@@ -113,10 +113,10 @@ def _start(done_bytes: Any, stop: Any) -> None:
     _shared = done_bytes, stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and says when to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """A worker whose parent was killed would else wait for work for ever."""
     if parent := multiprocessing.parent_process():
         parent.join()

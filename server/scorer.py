@@ -2,7 +2,6 @@
 
 import asyncio
 import multiprocessing
-import os
 import signal
 import threading
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -14,6 +13,7 @@ import phonoscope
 from phonoscope.json_events import rounded
 from phonoscope.server.protocol import message
 from phonoscope.timing import SAMPLE_RATE
+from phonoscope.workers import end_with_parent
 
 
 class Scorer:
@@ -42,16 +42,9 @@ class Scorer:
 
 def _end_only_with_the_server() -> None:
     """Ctrl-C reaches every process of the terminal, and a killed server tells nobody."""
-
-    def exit_after_server() -> None:
-        server = multiprocessing.parent_process()
-        assert server
-        server.join()
-        os._exit(0)
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    threading.Thread(target=exit_after_server, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _phones_message(samples: np.ndarray, ipa: str, model: str) -> bytes:

@@ -10,6 +10,7 @@ import msgspec
 from phonoscope.errors import CorpusError
 from phonoscope.manifest import HeldOut, Manifest
 from phonoscope.training.corpora.corpus import Recording
+from phonoscope.training.corpora.people import recurring_names, speaker_name
 
 
 class HoldOut(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,27 +74,43 @@ def split_corpus(recordings: Sequence[Recording], hold_out: HoldOut, seed: int) 
             f"{len(recordings)} recordings leave {len(train)} to train on and {len(calibration)} to "
             "calibrate on, once speakers and sentences are kept apart; add recordings of other sentences"
         )
-    return Split(train, calibration, test, HeldOut(tuple(speakers), tuple(sentences)))
+    return Split(
+        train, calibration, _of_one_language(test, recordings), HeldOut(tuple(speakers), tuple(sentences))
+    )
 
 
 def unseen_recordings(recordings: Sequence[Recording], manifest: Manifest) -> list[Recording]:
     """Those of a language that the bundle never heard, and those that its training kept for testing."""
     training = manifest.training
     speakers, sentences = set(training.held_out.speakers), set(training.held_out.sentences)
-    return [
+    unseen = [
         each
         for each in recordings
         if each.language not in training.languages
         or each.speaker in speakers
         or _sentence_digest(each) in sentences
     ]
+    return _of_one_language(unseen, recordings)
 
 
 def training_recordings(recordings: Sequence[Recording], manifest: Manifest) -> list[Recording]:
     """Those that share no speaker and no sentence with the unseen ones, for a baseline to learn from."""
     unseen = unseen_recordings(recordings, manifest)
     sentences = {_sentence_digest(each) for each in unseen}
-    return [each for each in recordings if _sentence_digest(each) not in sentences]
+    speakers = set(manifest.training.held_out.speakers)
+    return [
+        each
+        for each in recordings
+        if each.language in manifest.training.languages
+        and each.speaker not in speakers
+        and _sentence_digest(each) not in sentences
+    ]
+
+
+def _of_one_language(tested: list[Recording], recordings: Sequence[Recording]) -> list[Recording]:
+    """Without people whom training may have heard in another language."""
+    _, people = recurring_names(recordings)
+    return [each for each in tested if speaker_name(each) not in people]
 
 
 def _choose(keys: list[str], hold_out: HoldOut, seed: int) -> tuple[set[str], set[str]]:

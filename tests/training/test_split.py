@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
@@ -47,3 +48,13 @@ def test_too_little_or_a_missing_language_is_named():
         split_corpus(readings("kn", 1, 2, 2), HoldOut(), 0)
     with pytest.raises(CorpusError, match="can't hold out 'te'"):
         split_corpus(CORPUS, HoldOut(languages=("te",)), 0)
+
+
+def test_a_person_heard_in_another_language_is_not_tested_on():
+    spanish = [
+        replace(each, speaker=f"es/name{index}") for index, each in enumerate(readings("es", 1, 20, 20))
+    ]
+    both = replace(spanish[0], speaker="es/7")
+    split = split_corpus([*readings("ml", 40, 131, 400), both, *spanish[1:]], HoldOut(languages=("es",)), 0)
+    assert both not in split.test
+    assert set(spanish[1:]) <= set(split.test)
