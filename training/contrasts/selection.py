@@ -1,6 +1,5 @@
 """The recordings that an evaluation uses, and the families of their languages."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 from pathlib import Path
@@ -11,9 +10,7 @@ from phonoscope.errors import CorpusError
 from phonoscope.settings import load_yaml
 from phonoscope.training.contrasts.config import Config
 from phonoscope.training.corpora.corpus import Recording
-
-# Where more of a language's speaker names than this recur in others, they are a numbering, like s1 and s2.
-MAX_RECURRING_SHARE = 0.25
+from phonoscope.training.corpora.people import recurring_names, speaker_name
 
 
 @cache
@@ -57,36 +54,24 @@ def select_recordings(recordings: Sequence[Recording], config: Config) -> tuple[
 
 def _one_language_each(recordings: list[Recording], recurring: str) -> tuple[list[Recording], list[str]]:
     """Keeps a person who speaks several languages in the one with most recordings, or in none at a tie."""
-    spoken: dict[str, Counter[str]] = defaultdict(Counter)
-    for recording in recordings:
-        spoken[_name(recording)][recording.language] += 1
-    shared = {name: counts for name, counts in spoken.items() if len(counts) > 1}
-    if not shared or recurring == "different":
+    if recurring == "different":
         return recordings, []
-    speakers = Counter(language for counts in spoken.values() for language in counts)
-    recurrences = Counter(language for counts in shared.values() for language in counts)
-    numbered = {code for code, count in recurrences.items() if count > MAX_RECURRING_SHARE * speakers[code]}
-
-    dropped, people = set(), 0
-    for name, counts in shared.items():
-        if recurring == "same" or numbered.isdisjoint(counts):
-            (main, most), (_, second) = counts.most_common(2)
-            dropped |= {(name, language) for language in counts if language != main or most == second}
-            people += 1
-    kept = [each for each in recordings if (_name(each), each.language) not in dropped]
+    shared, guessed = recurring_names(recordings)
+    people = set(shared) if recurring == "same" else guessed
+    dropped = set()
+    for name in people:
+        (main, most), (_, second) = shared[name].most_common(2)
+        dropped |= {(name, language) for language in shared[name] if language != main or most == second}
+    kept = [each for each in recordings if (speaker_name(each), each.language) not in dropped]
     notes = []
     if people:
         notes.append(
-            f"Speakers found in more than one language: {people}. So that none is on both sides, "
+            f"Speakers found in more than one language: {len(people)}. So that none is on both sides, "
             f"{len(recordings) - len(kept)} of their recordings are left out."
         )
-    if people < len(shared):
+    if len(people) < len(shared):
         notes.append(
             "Speaker names recur across languages, and are taken for different people. "
             "If they are not, set `recurring_speakers: same`."
         )
     return kept, notes
-
-
-def _name(recording: Recording) -> str:
-    return recording.speaker.removeprefix(f"{recording.language}/")
