@@ -12,7 +12,7 @@ import numpy as np
 from phonoscope.bundle import Bundle, Model, load_bundle
 from phonoscope.detection import Audio, speech_blocks
 from phonoscope.errors import LabelError, SettingsError
-from phonoscope.phone_evidence import PRIOR_WEIGHT, Heard, likeness, listen
+from phonoscope.phone_evidence import Heard, label_scores, likeness, listen
 from phonoscope.phonology import is_silence, is_unknown_word, parse_phone
 from phonoscope.textgrids import Interval, write_textgrid
 from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_time
@@ -160,7 +160,7 @@ def _place(units: list[_Unit], heard: Heard, bundle: Bundle) -> tuple[list[_Unit
             weights.append(likeness(label, classes))
     matrix = np.array(weights, np.float32).T
     probabilities = heard.phones @ matrix
-    scores = np.log(probabilities + 1e-7) - PRIOR_WEIGHT * np.log(shares @ matrix / shares[0] + 1e-7)
+    scores = label_scores(heard.phones, shares, matrix)
     scores[:, _UNKNOWN] += UNKNOWN_SPEECH_SCORE
     scores[:, _PAUSE] = np.maximum(scores[:, _PAUSE], STRAY_SPEECH_SCORE)
     # An edge lies between two frames.

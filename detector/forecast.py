@@ -9,6 +9,9 @@ from phonoscope.timing import frame_time
 
 # The heads: whether the newest frame is a vowel, then one for each column.
 HEAD_COUNT = 1 + len(FORECASTS)
+# The columns are filled while the log odds of a vowel are above this. At even odds they would be empty for the
+# end of one vowel in five, which is where they know most.
+VOWEL_GATE = -1.75
 _WIDTH = len(FORECASTS)
 _PLACES = 1
 _MANNERS = _PLACES + len(FORECAST_PLACES)
@@ -67,8 +70,9 @@ def _forecast(
         step = first_step + index
         heads, values = logits[index, first_head:], waiting[step % len(waiting)]
         if heads[0] <= 0:
-            values[:] = np.nan
             announced[:] = _NONE
+        if heads[0] <= VOWEL_GATE:
+            values[:] = np.nan
         else:
             values[0] = 1 / (1 + np.exp(-heads[1]))
             place = _softmax(heads[1 + _PLACES : 1 + _MANNERS], values[_PLACES:_MANNERS])

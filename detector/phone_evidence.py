@@ -56,6 +56,11 @@ def listen(bundle: Bundle, blocks: Iterable[np.ndarray]) -> Heard:
     return Heard(phones, logits[:, 0].copy(), duration_s)
 
 
+def label_scores(phones: np.ndarray, shares: np.ndarray, likenesses: np.ndarray) -> np.ndarray:
+    """[frames, labels] log scores, from the classes' probabilities and [classes, labels] likenesses."""
+    return np.log(phones @ likenesses + 1e-7) - PRIOR_WEIGHT * np.log(shares @ likenesses / shares[0] + 1e-7)
+
+
 def as_dental(label: str) -> Phone:
     return parse_phone(label.translate(_AS_DENTAL))
 

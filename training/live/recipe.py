@@ -20,14 +20,13 @@ from phonoscope.training.live import acoustics
 from phonoscope.training.live.adaptation import copy_weights
 from phonoscope.training.live.batches import DELAY_FRAMES, Batches
 from phonoscope.training.live.calibrate import HeldOutSpeech, calibrate, forecast_threshold
-from phonoscope.training.live.encodings import encode_corpus
 from phonoscope.training.live.examples import Examples
 from phonoscope.training.live.export import run_in_chunks, to_onnx
 from phonoscope.training.live.fit import fit
+from phonoscope.training.live.lessons import prepare_lessons
 from phonoscope.training.live.loss import head_sizes
 from phonoscope.training.live.network import Network
 from phonoscope.training.live.quantise import quantise
-from phonoscope.training.live.teacher import teach
 from phonoscope.training.onnx_export import check_against_keras
 from phonoscope.training.targets import UNKNOWN, common_phones, make_targets
 from phonoscope.training.trained import Trained
@@ -69,8 +68,16 @@ def train_live(
     noise_bank = acoustics.Noises(noises, config.seed, min(acoustics.SYNTHETIC_NOISES, settings.steps))
     opinions = None
     if settings.teacher is not None:
-        encodings = encode_corpus(store, settings.teacher, cache)
-        opinions = teach(store.utterances, encodings, targets, config.seed)
+        store, calibration, opinions = prepare_lessons(
+            store,
+            calibration,
+            targets,
+            phones,
+            model=settings.teacher,
+            realign=settings.realign,
+            cache=cache,
+            seed=config.seed,
+        )
     examples = Examples(store, targets, noise_bank, settings.augmentation, opinions)
     batches = Batches(examples, store.utterances, targets, settings.augmentation.noise_alone)
     kind_counts = np.array([0] * (UNKNOWN + 1) + list(store.counts.values()))

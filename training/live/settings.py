@@ -25,6 +25,7 @@ class Augmentation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class LiveSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     steps: Annotated[int, msgspec.Meta(ge=0)] = 0  # With 0, as many as suit the size of the corpus.
     teacher: str | None = None  # A wav2vec 2.0 base model: its name on huggingface.co, or its folder.
+    realign: bool = False  # Has the teacher move the labels' boundaries, which suits automatic ones.
     batch_frames: Annotated[int, msgspec.Meta(ge=256, le=1 << 18)] = 4096
     learning_rate: Annotated[float, msgspec.Meta(gt=0)] = 0.002
     weight_decay: Annotated[float, msgspec.Meta(ge=0)] = 0.1
@@ -39,3 +40,7 @@ class LiveSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     augmentation: Augmentation = Augmentation()
     # The forecast threshold is the lowest at which this share of events is right on the calibration speakers.
     forecast_precision: Share = 0.77
+
+    def __post_init__(self) -> None:
+        if self.realign and self.teacher is None:
+            raise ValueError("`realign` needs a `teacher`")

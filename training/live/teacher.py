@@ -23,8 +23,10 @@ SUMMARY_SIZE = 64  # The leading components, which the network also learns to im
 _CONTEXT = np.array([-1, 0, 1])
 _HIDDEN = 384
 _BATCH = 1024
-_PASSES = 3
 _DROPOUT = 0.25
+
+# By an utterance's first sample: its first row, its number of rows, and the time of the first.
+Spans = dict[int, tuple[int, int, float]]
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Opinions:
     """For each frame of the encoder: probabilities of the phone classes, then a summary of its encoding."""
 
     table: np.ndarray  # float16 [frames, classes + SUMMARY_SIZE]
-    spans: dict[int, tuple[int, int, float]]  # By an utterance's first sample: first row, rows, first time.
+    spans: Spans
 
     def positions(self, utterance: Utterance, times_s: np.ndarray) -> np.ndarray:
         """Fractional rows of the table; -1 where the teacher didn't listen."""
@@ -48,30 +50,45 @@ class Opinions:
         return (before + later * (after - before)) * (positions >= 0)[:, None]
 
 
-def teach(
-    utterances: Sequence[Utterance], encodings: Sequence[Encoding], targets: Targets, seed: int
-) -> Opinions:
-    mean, projection = _principal_components(encodings)
-    parts = [
-        ((each.read() - mean) @ projection).astype(np.float16)
-        for each in track(encodings, "Reading the teacher")
-    ]
-    spans, kinds, first = {}, [], 0
-    for utterance, encoding, part in zip(utterances, encodings, parts, strict=True):
-        spans[utterance.first_sample] = first, len(part), encoding.first_s
-        kinds.append(utterance.kinds[utterance.segments_at(encoding.first_s + STEP_S * np.arange(len(part)))])
-        first += len(part)
-    components = np.concatenate(parts)
-    del parts
-    head = _fit_head(components, np.concatenate(kinds), targets, seed)
-    rows = np.array_split(np.arange(first), first // (8 * _BATCH) + 1)
-    phones = np.concatenate(
-        [tf.nn.softmax(head(_in_context(components, each), 0.0)).numpy().astype(np.float16) for each in rows]
-    )
-    summary = components[:, :SUMMARY_SIZE]
-    return Opinions(
-        np.hstack([phones, summary / summary[::10].std(dtype=np.float32).astype(np.float16)]), spans
-    )
+@dataclass(frozen=True)
+class Hearing:
+    """The principal components of some utterances' encodings, end to end."""
+
+    components: np.ndarray  # float16 [frames, COMPONENTS]
+    spans: Spans
+
+    def times_s(self, utterance: Utterance) -> np.ndarray:
+        _, count, first_s = self.spans[utterance.first_sample]
+        return first_s + STEP_S * np.arange(count)
+
+
+class Teacher:
+    def __init__(self, encodings: Sequence[Encoding], targets: Targets, seed: int) -> None:
+        self._mean, self._projection = _principal_components(encodings)
+        self._targets, self._seed = targets, seed
+
+    def hear(self, utterances: Sequence[Utterance], encodings: Sequence[Encoding]) -> Hearing:
+        spans, parts, first = {}, [], 0
+        for utterance, encoding in zip(utterances, track(encodings, "Reading the teacher"), strict=True):
+            parts.append(((encoding.read() - self._mean) @ self._projection).astype(np.float16))
+            spans[utterance.first_sample] = first, len(parts[-1]), encoding.first_s
+            first += len(parts[-1])
+        return Hearing(np.concatenate(parts), spans)
+
+    def learn(self, hearing: Hearing, kinds: np.ndarray, passes: float) -> None:
+        """Starts afresh, from a kind of segment for each frame."""
+        self._head = _fit_head(hearing.components, kinds, self._targets, passes, self._seed)
+
+    def opinions(self, hearing: Hearing) -> Opinions:
+        components = hearing.components
+        batches = np.array_split(np.arange(len(components)), len(components) // (8 * _BATCH) + 1)
+        phones = [
+            tf.nn.softmax(self._head(_in_context(components, rows), 0.0)).numpy().astype(np.float16)
+            for rows in batches
+        ]
+        summary = components[:, :SUMMARY_SIZE]
+        summary = summary / summary[::10].std(dtype=np.float32).astype(np.float16)
+        return Opinions(np.hstack([np.concatenate(phones), summary]), hearing.spans)
 
 
 def _principal_components(encodings: Sequence[Encoding]) -> tuple[np.ndarray, np.ndarray]:
@@ -87,12 +104,12 @@ def _in_context(components: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return components.take(rows[:, None] + _CONTEXT, 0, mode="clip").reshape(len(rows), -1)
 
 
-def _fit_head(components: np.ndarray, kinds: np.ndarray, targets: Targets, seed: int) -> Callable:
+def _fit_head(components: np.ndarray, kinds: np.ndarray, targets: Targets, passes: float, seed: int) -> Callable:
     hidden = dense_layer("teacher_hidden", len(_CONTEXT) * COMPONENTS, _HIDDEN, 1.0)
     output = dense_layer("teacher_output", _HIDDEN, targets.may_be.shape[1], 0.1)
     weights = hidden.trainable_variables + output.trainable_variables
     labelled = np.flatnonzero(targets.may_be.sum(1)[kinds])
-    steps = _PASSES * len(labelled) // _BATCH + 20
+    steps = int(passes * len(labelled) / _BATCH) + 20
     optimiser = keras.optimizers.AdamW(keras.optimizers.schedules.CosineDecay(0.002, steps), weight_decay=0.2)
     optimiser.build(weights)
 
