@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 import phonoscope
-from phonoscope.audio import find_audio, read_speech
 from phonoscope.bundle import load_bundle
+from phonoscope.formats.audio import find_audio, read_speech
+from phonoscope.formats.textgrids import Interval, read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
-from phonoscope.textgrids import Interval, read_phones
 from phonoscope.timing import SAMPLE_RATE
 from phonoscope.training.corpora.corpus import read_corpus
 from phonoscope.training.split import unseen_recordings

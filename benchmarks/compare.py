@@ -24,14 +24,14 @@ from matplotlib.figure import Figure
 from threadpoolctl import threadpool_limits
 
 import phonoscope
-from phonoscope.audio import find_audio, read_speech
 from phonoscope.bundle import load_bundle
 from phonoscope.contrasts import Contrast, ContrastDefinition
-from phonoscope.mfcc import mfcc_with_deltas
+from phonoscope.formats.audio import find_audio, read_speech
+from phonoscope.formats.settings import load_yaml
+from phonoscope.formats.textgrids import Interval, read_phones
+from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.phone_scores import middle_frames
 from phonoscope.phonology import parse_phone
-from phonoscope.settings import load_yaml
-from phonoscope.textgrids import Interval, read_phones
 from phonoscope.timing import SAMPLE_RATE, frame_times
 from phonoscope.training.metrics import aoc_percent
 from phonoscope.training.report import figure_style

@@ -25,7 +25,7 @@ import psutil
 import soundfile
 
 import phonoscope
-from phonoscope.audio import find_audio, read_speech
+from phonoscope.formats.audio import find_audio, read_speech
 from phonoscope.timing import SAMPLE_RATE
 
 CLIP_S = 5

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 import parselmouth
 
-from phonoscope.audio import find_audio, read_speech
-from phonoscope.tables import read_table
+from phonoscope.formats.audio import find_audio, read_speech
+from phonoscope.formats.tables import read_table
 from phonoscope.timing import (
     HOP_S,
     HOP_SAMPLES,
@@ -25,7 +25,7 @@ from phonoscope.timing import (
     frame_times,
     nearest_frame,
 )
-from phonoscope.voice import VoiceTracker, measure_voice
+from phonoscope.voice.tracker import VoiceTracker, measure_voice
 
 GROUPS = {"m": "men", "w": "women", "b": "boys", "g": "girls"}
 CLIP_SAMPLES = 5 * SAMPLE_RATE

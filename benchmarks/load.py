@@ -24,8 +24,8 @@ from served import served
 from websockets.asyncio.client import ClientConnection, connect
 
 import phonoscope
-from phonoscope.audio import read_speech
-from phonoscope.export import column_decimals
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.export import column_decimals
 from phonoscope.models import SAMPLE
 from phonoscope.server.protocol import StreamRequest
 from phonoscope.server.session import Session

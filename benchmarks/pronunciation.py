@@ -21,12 +21,12 @@ from rich.console import Console
 from rich.table import Table
 
 from phonoscope.errors import LabelError
-from phonoscope.espeak import Espeak
-from phonoscope.lexicon import Lexicon
 from phonoscope.phonology import parse_phone
-from phonoscope.segments import segment
-from phonoscope.spelling import load_spelling
-from phonoscope.transcripts import fold
+from phonoscope.text.espeak import Espeak
+from phonoscope.text.lexicon import Lexicon
+from phonoscope.text.segments import segment
+from phonoscope.text.spelling import load_spelling
+from phonoscope.text.transcripts import fold
 
 # eSpeak NG has no Javanese or Sundanese, so its nearest voice stands in.
 ESPEAK_VOICES = {"bn": "bn", "si": "si", "jv": "id", "su": "id"}

@@ -27,7 +27,7 @@ def align(
     ] = False,
 ) -> None:
     """Find when each phone of a transcript was said, and write a Praat TextGrid."""
-    from phonoscope.alignment import align_audio, transcript_words
+    from phonoscope.alignment.aligner import align_audio, transcript_words
     from phonoscope.errors import OutputError
     from phonoscope.progress import printable
 

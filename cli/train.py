@@ -26,8 +26,8 @@ def train(
     ] = None,
 ) -> None:
     """Train a model bundle. After an interruption, the same command continues."""
-    from phonoscope.audio import find_audio
     from phonoscope.bundle import load_bundle
+    from phonoscope.formats.audio import find_audio
     from phonoscope.training.config import load_config
     from phonoscope.training.corpora.corpus import read_corpus
 

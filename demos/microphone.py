@@ -6,7 +6,7 @@ python demos/microphone.py [SECONDS]
 import sys
 
 import phonoscope
-from phonoscope.microphone import Microphone
+from phonoscope.listening.microphone import Microphone
 
 FEATURES = ["retroflex", "nasal", "sibilant"]
 seconds = float(sys.argv[1]) if len(sys.argv) > 1 else 10

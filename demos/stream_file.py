@@ -13,7 +13,7 @@ from contextlib import suppress
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
 
-from phonoscope.audio import AudioFile
+from phonoscope.formats.audio import AudioFile
 
 
 async def send(socket: ClientConnection, audio: AudioFile, ipa: str | None) -> None:

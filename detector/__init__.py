@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from phonoscope.errors import PhonoscopeError
 
 if TYPE_CHECKING:
-    from phonoscope.alignment import AlignedPhone, align
+    from phonoscope.alignment.aligner import AlignedPhone, align
     from phonoscope.detection import detect
     from phonoscope.frames import Forecast, Frames
     from phonoscope.phone_scores import PhoneScore, score_phones
@@ -26,8 +26,8 @@ __all__ = [
 
 # Imported on first use, so that `phonoscope --help` doesn't wait for Numba and ONNX Runtime.
 _MODULES = {
-    "AlignedPhone": "alignment",
-    "align": "alignment",
+    "AlignedPhone": "alignment.aligner",
+    "align": "alignment.aligner",
     "detect": "detection",
     "Forecast": "frames",
     "Frames": "frames",

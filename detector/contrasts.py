@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from phonoscope.errors import LabelError, SettingsError
+from phonoscope.formats.settings import load_yaml
 from phonoscope.phonology import TRAITS, Phone, fits, parse_phone
-from phonoscope.settings import load_yaml
 
 BUILT_IN = Path(__file__).parent / "data" / "contrasts.yaml"
 

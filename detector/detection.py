@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from phonoscope.bundle import Model
 from phonoscope.errors import AudioError
 from phonoscope.frames import Frames
-from phonoscope.resampling import Resampler
-from phonoscope.samples import Mixer
+from phonoscope.front_end.resampling import Resampler
+from phonoscope.front_end.samples import Mixer
 from phonoscope.stream import BLOCK_S, Stream
 
 Audio = str | os.PathLike[str] | ArrayLike
@@ -46,7 +46,7 @@ def _opened(
     audio: Audio, sample_rate: int | None, channel: int | None
 ) -> Iterator[tuple[int, Iterable[np.ndarray]]]:
     if isinstance(audio, str | os.PathLike):
-        from phonoscope.audio import AudioFile  # Not before: arrays don't need FFmpeg.
+        from phonoscope.formats.audio import AudioFile  # Not before: arrays don't need FFmpeg.
 
         with AudioFile(audio, channel) as file:
             yield file.sample_rate, file.blocks()

@@ -8,15 +8,15 @@ from numpy.typing import ArrayLike
 from phonoscope.bundle import Model, load_bundle
 from phonoscope.columns import FORECASTS, FORMANT_RETROFLEX, MEASURES, choose_columns
 from phonoscope.errors import AudioError, SettingsError
-from phonoscope.forecast import Forecaster
 from phonoscope.frames import Frames
-from phonoscope.resampling import Resampler, check_sample_rate
-from phonoscope.rows import fill_features, fill_measures
-from phonoscope.samples import Mixer
-from phonoscope.steps import Steps
+from phonoscope.front_end.resampling import Resampler, check_sample_rate
+from phonoscope.front_end.samples import Mixer
+from phonoscope.inference.forecast import Forecaster
+from phonoscope.inference.rows import fill_features, fill_measures
+from phonoscope.inference.steps import Steps
+from phonoscope.inference.vowel_summary import FormantRetroflex
 from phonoscope.timing import HOP_SAMPLES
-from phonoscope.voice import VOICE_COLUMNS, VoiceTracker
-from phonoscope.vowel_summary import FormantRetroflex
+from phonoscope.voice.tracker import VOICE_COLUMNS, VoiceTracker
 
 # Longer chunks are taken in parts, so that memory is bounded and the work stays in the processor's cache.
 BLOCK_S = 8

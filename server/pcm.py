@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from phonoscope.samples import Mixer
+from phonoscope.front_end.samples import Mixer
 from phonoscope.server.protocol import ProtocolError, StreamRequest
 
 SAMPLE_TYPES: dict[str, np.dtype] = {"s16le": np.dtype("<i2"), "f32le": np.dtype("<f4")}

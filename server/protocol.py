@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from phonoscope.errors import PhonoscopeError
-from phonoscope.export import json_rows
+from phonoscope.formats.export import json_rows
+from phonoscope.formats.json_events import forecast_json
 from phonoscope.frames import Frames
-from phonoscope.json_events import forecast_json
-from phonoscope.resampling import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
+from phonoscope.front_end.resampling import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
 
 VERSION = 1
 MAX_MESSAGE_BYTES = 16 << 20

@@ -10,10 +10,10 @@ from dataclasses import asdict
 import numpy as np
 
 import phonoscope
-from phonoscope.json_events import rounded
+from phonoscope.batch.workers import end_with_parent
+from phonoscope.formats.json_events import rounded
 from phonoscope.server.protocol import message
 from phonoscope.timing import SAMPLE_RATE
-from phonoscope.workers import end_with_parent
 
 
 class Scorer:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from phonoscope.resampling import Resampler
+from phonoscope.front_end.resampling import Resampler
 from phonoscope.server.pcm import PcmReader
 from phonoscope.server.protocol import VERSION, ProtocolError, StreamRequest, message, result_messages
 from phonoscope.server.settings import ServerSettings

@@ -5,7 +5,7 @@ import csv
 import numpy as np
 import soundfile
 
-from phonoscope.textgrids import Interval, read_phones, write_textgrid
+from phonoscope.formats.textgrids import Interval, read_phones, write_textgrid
 from phonoscope.training.contrasts.cluster import Cluster
 from phonoscope.training.contrasts.config import load_config
 from phonoscope.training.contrasts.evaluation import evaluate_contrasts

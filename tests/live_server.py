@@ -15,7 +15,7 @@ import numpy as np
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from phonoscope.audio import read_speech
+from phonoscope.formats.audio import read_speech
 from phonoscope.models import SAMPLE
 from phonoscope.server.service import Service
 from phonoscope.server.settings import ServerSettings

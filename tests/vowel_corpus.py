@@ -5,7 +5,7 @@ import pandas as pd
 import soundfile
 from scipy.signal import lfilter
 
-from phonoscope.textgrids import Interval, write_textgrid
+from phonoscope.formats.textgrids import Interval, write_textgrid
 
 RATE = 16_000
 VOWEL_S, CONSONANT_S = 0.12, 0.06

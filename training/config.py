@@ -10,9 +10,9 @@ from phonoscope.bundle import Bundle
 from phonoscope.columns import NOT_FEATURES
 from phonoscope.contrasts import Contrast, ContrastDefinition
 from phonoscope.errors import BundleError
+from phonoscope.formats.settings import load_yaml
 from phonoscope.manifest import COLUMN_NAME
 from phonoscope.phonology import FEATURES
-from phonoscope.settings import load_yaml
 from phonoscope.training.contrasts.method import PaperSettings
 from phonoscope.training.live.settings import LiveSettings
 from phonoscope.training.split import HoldOut

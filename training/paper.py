@@ -9,7 +9,7 @@ import numpy as np
 
 from phonoscope.contrasts import load_contrasts
 from phonoscope.errors import CorpusError
-from phonoscope.mfcc import COEFFICIENTS
+from phonoscope.front_end.mfcc import COEFFICIENTS
 from phonoscope.progress import track
 from phonoscope.training.contrasts.features import digest, plan_shards
 from phonoscope.training.contrasts.fitting import Examples, fit_network
@@ -64,7 +64,10 @@ def _contrast_examples(
     head: str, languages: Sequence[Language], settings: PaperSettings, seed: int
 ) -> Examples:
     contrast = load_contrasts()[head]
-    pools = [Sample.of(language, classes_of(contrast, language.labels), language.phones()) for language in languages]
+    pools = [
+        Sample.of(language, classes_of(contrast, language.labels), language.phones())
+        for language in languages
+    ]
     negatives, positives = np.sum([pool.class_counts for pool in pools], axis=0)
     if min(negatives, positives) < settings.sampling.min_per_class:
         raise CorpusError(

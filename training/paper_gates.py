@@ -10,11 +10,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from phonoscope.audio import read_speech
 from phonoscope.errors import LabelError
-from phonoscope.mfcc import mfcc_with_deltas
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.textgrids import read_phones
+from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.phonology import parse_phone
-from phonoscope.textgrids import read_phones
 from phonoscope.timing import SAMPLE_RATE, frame_times
 from phonoscope.training.contrasts.fitting import Examples
 from phonoscope.training.contrasts.windows import POSITION

@@ -6,9 +6,8 @@ import numpy as np
 import tensorflow as tf
 
 from phonoscope.bundle import NETWORK, open_session
-from phonoscope.manifest import FrontEnd
-from phonoscope.mfcc import COEFFICIENTS, mfcc_with_deltas
-from phonoscope.paper_network import (
+from phonoscope.front_end.mfcc import COEFFICIENTS, mfcc_with_deltas
+from phonoscope.inference.paper_network import (
     DELAY_FRAMES,
     FRAMES_AFTER,
     FRAMES_BEFORE,
@@ -17,8 +16,9 @@ from phonoscope.paper_network import (
     WINDOW_FRAMES,
     windows_of,
 )
+from phonoscope.inference.steps import lookahead_s
+from phonoscope.manifest import FrontEnd
 from phonoscope.phonology import FEATURES
-from phonoscope.steps import lookahead_s
 from phonoscope.timing import FRAME_SAMPLES
 from phonoscope.training.calibration import fit_features
 from phonoscope.training.config import TrainingConfig

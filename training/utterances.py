@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from phonoscope.audio import read_speech
 from phonoscope.errors import CorpusError, LabelError
 from phonoscope.files import atomic_write
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.textgrids import Interval, read_phones
 from phonoscope.phonology import Phone, is_unknown_word, parse_phone
 from phonoscope.progress import track
-from phonoscope.textgrids import Interval, read_phones
 from phonoscope.timing import SAMPLE_RATE, frame_times
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.targets import SILENCE, UNKNOWN

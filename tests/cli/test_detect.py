@@ -17,10 +17,10 @@ from matplotlib.image import imread
 from praatio import textgrid
 
 import phonoscope
-from phonoscope.audio import read_speech
 from phonoscope.cli.main import main
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.textgrids import Interval, write_textgrid
 from phonoscope.models import SAMPLE
-from phonoscope.textgrids import Interval, write_textgrid
 
 COMMAND = [sys.executable, "-m", "phonoscope.cli", "detect"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")

@@ -7,8 +7,8 @@ import pytest
 import soundfile
 from audio_files import WRITERS, encode, sweep, wav_bytes
 
-from phonoscope.audio import BLOCK_SAMPLES, AudioFile, find_audio, read_speech
 from phonoscope.errors import AudioError
+from phonoscope.formats.audio import BLOCK_SAMPLES, AudioFile, find_audio, read_speech
 
 SWEEP = sweep(16000)
 

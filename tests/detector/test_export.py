@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phonoscope.export import CsvWriter, JsonLinesWriter, json_rows
+from phonoscope.formats.export import CsvWriter, JsonLinesWriter, json_rows
 
 COLUMNS = ("time", "nasal", "intensity")
 FRAMES = SimpleNamespace(table=np.array([[0.0125, 0.99951, -0.04], [36000.0225, np.nan, -99.96]]))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from praatio import textgrid
 
-from phonoscope.feature_tiers import TierWriter, is_untouched_result
+from phonoscope.formats.feature_tiers import TierWriter, is_untouched_result
 from phonoscope.frames import Frames
 from phonoscope.timing import frame_times
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import python_speech_features as reference
 
-from phonoscope import bands
-from phonoscope.audio import read_speech
-from phonoscope.filterbank import regular_starts
-from phonoscope.mfcc import mfcc_with_deltas
+from phonoscope.formats.audio import read_speech
+from phonoscope.front_end import bands
+from phonoscope.front_end.filterbank import regular_starts
+from phonoscope.front_end.mfcc import mfcc_with_deltas
+from phonoscope.front_end.resampling import Resampler
 from phonoscope.models import SAMPLE
-from phonoscope.resampling import Resampler
 from phonoscope.timing import frame_count
 
 

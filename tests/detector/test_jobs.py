@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phonoscope.jobs import find_sources, result_stems
+from phonoscope.batch.jobs import find_sources, result_stems
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 from steady_vowels import VOWELS, vowel
 
-from phonoscope import lanes, poles, spectrum, voice
+from phonoscope import lanes
 from phonoscope.lanes import LANES, load, store
+from phonoscope.voice import poles, spectrum, tracker
 
 
 @numba.njit
@@ -35,8 +36,8 @@ def test_every_field_of_a_record_starts_on_a_cache_line():
 
 
 def test_spectrum_and_predictors_equal_numpys():
-    samples, state = vowel(130, VOWELS["e"]), lanes.aligned_record(voice.STATE)
-    analyse(samples, state, voice.make_tables())
+    samples, state = vowel(130, VOWELS["e"]), lanes.aligned_record(tracker.STATE)
+    analyse(samples, state, tracker.make_tables())
     windowed = np.diff(samples[743:1256]) * np.hanning(514)[1:-1]
     power = np.abs(np.fft.rfft(windowed, 1024)[1::2][: spectrum.BINS]) ** 2
     np.testing.assert_allclose(state["power"][0, spectrum.POWER_START :], power, atol=1e-5 * power.max())

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phonoscope.errors import LabelError
-from phonoscope.lexicon import Lexicon
 from phonoscope.phonology import parse_phone
+from phonoscope.text.lexicon import Lexicon
 
 
 def lexicon(folder, text, language="en", encoding="utf-8"):

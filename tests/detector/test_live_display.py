@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from phonoscope.feature_guide import load_guide
+from phonoscope.display.feature_guide import load_guide
 from phonoscope.frames import Forecast, Frames
-from phonoscope.live_display import Dashboard
+from phonoscope.listening.live_display import Dashboard
 
 COLUMNS = ("time", *load_guide(), "[red]mine", "intensity", "f0", "f1", "next_labial")
 

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from phonoscope import microphone as module
 from phonoscope.errors import DeviceError
-from phonoscope.microphone import Microphone
+from phonoscope.listening import microphone as module
+from phonoscope.listening.microphone import Microphone
 
 
 class FakeSounddevice:

@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 
-from phonoscope.overview import Bins, Overview
+from phonoscope.display.overview import Bins, Overview
 
 
 def test_bins_hold_the_means_of_their_rows_however_many_came():

@@ -2,10 +2,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from phonoscope.display.phone_report import PhoneScorer
+from phonoscope.formats.textgrids import Interval
 from phonoscope.frames import Frames
-from phonoscope.phone_report import PhoneScorer
 from phonoscope.phone_scores import score_phones
-from phonoscope.textgrids import Interval
 from phonoscope.timing import frame_times
 
 COLUMNS = ("time", "vowel", "nasal")

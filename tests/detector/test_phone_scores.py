@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import phonoscope
-from phonoscope.audio import find_audio
+from phonoscope.formats.audio import find_audio
+from phonoscope.formats.textgrids import Interval, read_phones
 from phonoscope.phone_scores import middle_frames
-from phonoscope.textgrids import Interval, read_phones
 from phonoscope.timing import frame_times
 
 

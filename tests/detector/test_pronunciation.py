@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phonoscope import espeak
 from phonoscope.errors import SettingsError
 from phonoscope.phonology import parse_phone
-from phonoscope.pronunciation import Pronouncer
+from phonoscope.text import espeak
+from phonoscope.text.pronunciation import Pronouncer
 
 needs_espeak = pytest.mark.skipif(not espeak.is_installed(), reason="needs eSpeak NG")
 

@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 import phonoscope
-from phonoscope.audio import read_speech
+from phonoscope.formats.audio import read_speech
 from phonoscope.models import SAMPLE
 from phonoscope.phonology import FEATURES
 

@@ -1,6 +1,6 @@
 import pytest
 
-from phonoscope.rewriting import Rules
+from phonoscope.text.rewriting import Rules
 
 CLASSES = {"V": "[a i aː]", "C": "[^ V #]"}
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phonoscope.errors import AudioError
-from phonoscope.samples import Mixer
+from phonoscope.front_end.samples import Mixer
 
 SOUND = sweep(16000)
 HISS = np.random.default_rng(0).normal(0, 0.001, 16000).astype(np.float32)

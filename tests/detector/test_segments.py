@@ -1,7 +1,7 @@
 import pytest
 
 from phonoscope.errors import LabelError
-from phonoscope.segments import segment
+from phonoscope.text.segments import segment
 
 
 @pytest.mark.parametrize(

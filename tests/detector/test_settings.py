@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from phonoscope.errors import SettingsError
-from phonoscope.settings import load_yaml
+from phonoscope.formats.settings import load_yaml
 
 
 class Inner(msgspec.Struct, forbid_unknown_fields=True):

@@ -4,8 +4,8 @@ import unicodedata
 import pytest
 
 from phonoscope.phonology import parse_phone
-from phonoscope.segments import segment
-from phonoscope.spelling import SPELLED_LANGUAGES, load_spelling
+from phonoscope.text.segments import segment
+from phonoscope.text.spelling import SPELLED_LANGUAGES, load_spelling
 
 # Textbook pronunciations, each showing something that a letter-for-letter reading gets wrong.
 WORDS = {

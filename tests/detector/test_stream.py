@@ -8,8 +8,8 @@ from scipy.signal import resample_poly
 
 import phonoscope
 from phonoscope import Frames, Stream, detect
-from phonoscope.audio import read_speech
 from phonoscope.columns import FORECAST_MANNERS, FORECAST_PLACES, FORECASTS
+from phonoscope.formats.audio import read_speech
 from phonoscope.models import SAMPLE
 from phonoscope.phonology import FEATURES
 

@@ -1,7 +1,7 @@
 import pytest
 
 from phonoscope.errors import CorpusError
-from phonoscope.tables import read_table, spreadsheet_text
+from phonoscope.formats.tables import read_table, spreadsheet_text
 
 ROWS = [{"file": "a.wav", "text": "sí, no; ya"}, {"file": "b.wav", "text": ""}]
 

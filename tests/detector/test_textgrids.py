@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from praatio import textgrid
 
 from phonoscope.errors import LabelError
-from phonoscope.textgrids import Interval, read_phones, read_tiers, textgrid_lines, write_textgrid
+from phonoscope.formats.textgrids import Interval, read_phones, read_tiers, textgrid_lines, write_textgrid
 
 PHONES = [Interval(0.1, 0.25, "ʈː"), Interval(0.25, 0.5, "ã")]
 

@@ -3,8 +3,8 @@ import io
 import numpy as np
 import pytest
 
+from phonoscope.display.timeline import PLACE_COLUMNS, Timeline
 from phonoscope.frames import Frames
-from phonoscope.timeline import PLACE_COLUMNS, Timeline
 from phonoscope.timing import frame_times
 
 COLUMNS = ("time", "nasal", *PLACE_COLUMNS)

@@ -1,6 +1,6 @@
 import pytest
 
-from phonoscope.transcripts import fold, split_words
+from phonoscope.text.transcripts import fold, split_words
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from steady_vowels import RATE, VOWELS, vowel
 
-from phonoscope.audio import read_speech
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.tables import read_table
+from phonoscope.formats.textgrids import read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
-from phonoscope.tables import read_table
-from phonoscope.textgrids import read_phones
 from phonoscope.timing import (
     FRAME_SAMPLES,
     HOP_SAMPLES,
@@ -17,7 +17,7 @@ from phonoscope.timing import (
     frame_times,
     nearest_frame,
 )
-from phonoscope.voice import VoiceTracker, measure_voice
+from phonoscope.voice.tracker import VoiceTracker, measure_voice
 
 INSIDE = slice(6, -6)
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from onnx import TensorProto, helper, numpy_helper
 
 from phonoscope.bundle import open_session
-from phonoscope.vowel_summary import (
+from phonoscope.inference.vowel_summary import (
     INPUT_NAME,
     LATEST,
     OUTPUT_NAME,

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import soundfile
 
-from phonoscope import wav_recorder
 from phonoscope.errors import OutputError
-from phonoscope.wav_recorder import record_wav
+from phonoscope.formats import wav_recorder
+from phonoscope.formats.wav_recorder import record_wav
 
 
 def test_the_file_is_whole_after_every_block(tmp_path):

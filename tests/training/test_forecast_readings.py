@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 import phonoscope
-from phonoscope.audio import read_speech
 from phonoscope.columns import FORECASTS
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.textgrids import Interval, write_textgrid
 from phonoscope.frames import Forecast, Frames
 from phonoscope.models import SAMPLE
-from phonoscope.textgrids import Interval, write_textgrid
 from phonoscope.timing import frame_times
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.forecast_readings import Readings, judge_events, rows_before

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from contrast_corpus import write_corpus
 
-from phonoscope.audio import read_speech
 from phonoscope.errors import CorpusError
-from phonoscope.mfcc import mfcc_with_deltas
-from phonoscope.textgrids import read_phones
+from phonoscope.formats.audio import read_speech
+from phonoscope.formats.textgrids import read_phones
+from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.timing import nearest_frame
 from phonoscope.training import paper
 from phonoscope.training.contrasts.method import NetworkSettings, SamplingSettings

@@ -7,7 +7,7 @@ import msgspec
 
 from phonoscope.contrasts import ContrastDefinition
 from phonoscope.errors import SettingsError
-from phonoscope.settings import load_yaml
+from phonoscope.formats.settings import load_yaml
 from phonoscope.training.contrasts.method import NetworkSettings, SamplingSettings, WindowSettings
 
 DNN = "dnn"  # the paper's network, trained afresh for each row of a grid

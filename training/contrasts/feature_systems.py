@@ -7,8 +7,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from phonoscope.errors import CorpusError
+from phonoscope.formats.tables import read_table
 from phonoscope.phonology import parse_phone
-from phonoscope.tables import read_table
 from phonoscope.training.corpora.download import download
 
 PHOIBLE_URL = (

@@ -14,10 +14,10 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from phonoscope.audio import read_speech
 from phonoscope.errors import AudioError
 from phonoscope.files import atomic_write
-from phonoscope.mfcc import COEFFICIENTS, mfcc_with_deltas
+from phonoscope.formats.audio import read_speech
+from phonoscope.front_end.mfcc import COEFFICIENTS, mfcc_with_deltas
 from phonoscope.timing import SAMPLE_RATE
 from phonoscope.training.corpora.corpus import Recording
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 
-from phonoscope.audio import find_audio
 from phonoscope.bundle import MANIFEST
 from phonoscope.errors import SettingsError
+from phonoscope.formats.audio import find_audio
 from phonoscope.training.config import TrainingConfig
 from phonoscope.training.contrasts.config import Config
 from phonoscope.training.contrasts.features import digest, file_digest

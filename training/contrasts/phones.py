@@ -11,8 +11,8 @@ import numpy as np
 
 from phonoscope.errors import LabelError
 from phonoscope.files import atomic_write
+from phonoscope.formats.textgrids import read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
-from phonoscope.textgrids import read_phones
 from phonoscope.timing import HOP_S, nearest_frame
 from phonoscope.training.contrasts.features import Shard, digest
 from phonoscope.training.contrasts.windows import POSITION

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from phonoscope.settings import load_yaml
+from phonoscope.formats.settings import load_yaml
 from phonoscope.training.contrasts.selection import common_code
 
 

@@ -8,8 +8,8 @@ import msgspec
 import pandas as pd
 import yaml
 
-from phonoscope.export import csv_line
 from phonoscope.files import atomic_write
+from phonoscope.formats.export import csv_line
 from phonoscope.progress import printable
 from phonoscope.training.contrasts import plots
 from phonoscope.training.contrasts.config import DNN

@@ -7,7 +7,7 @@ from pathlib import Path
 import langcodes
 
 from phonoscope.errors import CorpusError
-from phonoscope.settings import load_yaml
+from phonoscope.formats.settings import load_yaml
 from phonoscope.training.contrasts.config import Config
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.corpora.people import recurring_names, speaker_name

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
-from phonoscope.mfcc import CEPSTRA, DELTA_REACH
+from phonoscope.front_end.mfcc import CEPSTRA, DELTA_REACH
 from phonoscope.training.contrasts.method import WindowSettings
 from phonoscope.training.contrasts.products import product
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from phonoscope.alignment import Word, align_audio
+from phonoscope.alignment.aligner import Word, align_audio
+from phonoscope.batch.workers import core_count, run_jobs
 from phonoscope.bundle import load_bundle
 from phonoscope.errors import AudioError, CorpusError, LabelError, SettingsError
 from phonoscope.files import find_files, read_text
-from phonoscope.lexicon import LEXICON_NAME
-from phonoscope.pronunciation import Pronouncer, can_pronounce
-from phonoscope.textgrids import Interval
+from phonoscope.formats.textgrids import Interval
+from phonoscope.text.lexicon import LEXICON_NAME
+from phonoscope.text.pronunciation import Pronouncer, can_pronounce
 from phonoscope.training.corpora.check import problem_with
 from phonoscope.training.corpora.corpus import (
     UNKNOWN_LANGUAGE,
@@ -21,7 +22,6 @@ from phonoscope.training.corpora.corpus import (
     is_file_inside,
     survey_corpus,
 )
-from phonoscope.workers import core_count, run_jobs
 
 MAX_TRANSCRIPT_BYTES = 4 << 20
 TRANSCRIPT_SUFFIXES = (".lab", ".txt")  # In the Montreal Forced Aligner's order.

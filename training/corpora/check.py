@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from phonoscope.audio import AudioFile
 from phonoscope.contrasts import Contrast
 from phonoscope.errors import AudioError, CorpusError, LabelError
+from phonoscope.formats.audio import AudioFile
+from phonoscope.formats.textgrids import read_phones, read_tiers
 from phonoscope.phonology import is_unknown_word, parse_phone
 from phonoscope.progress import track
-from phonoscope.textgrids import read_phones, read_tiers
 from phonoscope.training.corpora.corpus import Problem, Recording, survey_corpus
 
 # Codecs pad and annotators round, so a TextGrid is often a little longer or shorter than its audio.

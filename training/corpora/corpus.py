@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from phonoscope.audio import AUDIO_SUFFIXES
 from phonoscope.errors import CorpusError
 from phonoscope.files import find_files
-from phonoscope.tables import read_table
+from phonoscope.formats.audio import AUDIO_SUFFIXES
+from phonoscope.formats.tables import read_table
 
 INDEX_NAME = "index.tsv"
 INDEX_VERSION = 1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from phonoscope.errors import CorpusError
 from phonoscope.files import read_text
-from phonoscope.lexicon import LEXICON_NAME, Lexicon
+from phonoscope.text.lexicon import LEXICON_NAME, Lexicon
 from phonoscope.training.corpora.archives import DamagedArchiveError, read_members
 from phonoscope.training.corpora.builder import CorpusBuilder
 from phonoscope.training.corpora.download import download, remote_bytes

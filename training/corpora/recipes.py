@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from phonoscope.errors import SettingsError
-from phonoscope.settings import load_yaml
+from phonoscope.formats.settings import load_yaml
 
 EVERYTHING = "paper"
 CREDIT = "© Google"

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 import parselmouth
 
-from phonoscope.audio import read_speech
 from phonoscope.files import atomic_write
+from phonoscope.formats.audio import read_speech
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_times
 from phonoscope.training.corpora.corpus import Recording
-from phonoscope.voice import measure_voice
+from phonoscope.voice.tracker import measure_voice
 
 MEANS = ["f1", "f2", "f3"]
 TRAJECTORY_PERCENTS = (5, 20, 35, 50, 65, 80, 95)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from phonoscope.audio import read_speech
+from phonoscope.formats.audio import read_speech
+from phonoscope.inference.vowel_summary import SUMMARY_SIZE, new_state, summarise_vowels
 from phonoscope.progress import track
 from phonoscope.timing import frame_times
 from phonoscope.training.corpora.corpus import Recording
@@ -16,8 +17,7 @@ from phonoscope.training.formants.vowels import (
     vowels_before_consonants,
     with_retroflexes,
 )
-from phonoscope.voice import measure_voice
-from phonoscope.vowel_summary import SUMMARY_SIZE, new_state, summarise_vowels
+from phonoscope.voice.tracker import measure_voice
 
 # Bounds the time, and the weight of the speakers who talk most.
 MAX_VOWELS = 12_000

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from phonoscope.errors import OutputError
 from phonoscope.files import atomic_write
+from phonoscope.formats.settings import load_yaml
+from phonoscope.formats.tables import spreadsheet_text
 from phonoscope.progress import printable
-from phonoscope.settings import load_yaml
-from phonoscope.tables import spreadsheet_text
 from phonoscope.training.formants.experiments import (
     ALL_MEANS,
     RETROFLEX_OR_DENTAL,

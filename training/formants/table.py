@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from phonoscope.errors import CorpusError
+from phonoscope.formats.tables import read_table
 from phonoscope.phonology import PLACES
-from phonoscope.tables import read_table
 from phonoscope.training.corpora.corpus import UNKNOWN_LANGUAGE, normalise_sentence
 from phonoscope.training.formants.measure import MEANS
 from phonoscope.training.formants.vowels import CONSONANT, Sound, describe

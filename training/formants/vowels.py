@@ -10,8 +10,8 @@ import pandas as pd
 
 from phonoscope.contrasts import Contrast, load_contrasts
 from phonoscope.errors import LabelError
+from phonoscope.formats.textgrids import read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
-from phonoscope.textgrids import read_phones
 from phonoscope.training.corpora.corpus import Recording
 
 MIN_VOWEL_S = 0.050

@@ -8,9 +8,9 @@ import numpy as np
 from numba import njit
 from scipy import signal
 
-from phonoscope import bands
-from phonoscope.audio import read_speech
-from phonoscope.filterbank import Filterbank, regular_starts
+from phonoscope.formats.audio import read_speech
+from phonoscope.front_end import bands
+from phonoscope.front_end.filterbank import Filterbank, regular_starts
 from phonoscope.timing import SAMPLE_RATE, frame_count
 from phonoscope.training.noise import synthetic_noise
 

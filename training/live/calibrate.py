@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phonoscope import bands
 from phonoscope.columns import FORECAST_PLACES
-from phonoscope.forecast import VOWEL_GATE, Forecaster
+from phonoscope.front_end import bands
+from phonoscope.inference.forecast import VOWEL_GATE, Forecaster
 from phonoscope.timing import HOP_SAMPLES, frame_count, nearest_frame
 from phonoscope.training.calibration import fit_features, fit_sigmoid, fit_softmax
 from phonoscope.training.live.batches import DELAY_FRAMES
@@ -58,7 +58,9 @@ def calibrate(network: Network, speech: HeldOutSpeech, targets: Targets) -> None
     slopes[vowel], offsets[vowel] = fit_sigmoid(logits[:, vowel[0]], targets.is_vowel[speech.now])
 
     # Only frames that will have the columns count.
-    shown = (targets.is_vowel[speech.now] == 1) & (logits[:, vowel[0]] * slopes[vowel] + offsets[vowel] > VOWEL_GATE)
+    shown = (targets.is_vowel[speech.now] == 1) & (
+        logits[:, vowel[0]] * slopes[vowel] + offsets[vowel] > VOWEL_GATE
+    )
     logits, following = logits[shown], speech.following[shown]
     slopes[consonant], offsets[consonant] = fit_sigmoid(
         logits[:, consonant[0]], targets.is_consonant[following]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonoscope import bands
+from phonoscope.front_end import bands
 from phonoscope.timing import FRAME_SAMPLES, HOP_S, SAMPLE_RATE
 from phonoscope.training.live import acoustics
 from phonoscope.training.live.settings import Augmentation

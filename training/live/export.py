@@ -5,10 +5,10 @@ import onnx
 import tensorflow as tf
 from onnx import numpy_helper
 
-from phonoscope import bands
 from phonoscope.bundle import NETWORK, Bundle, open_session
 from phonoscope.errors import BundleError
-from phonoscope.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT, bind, new_memories
+from phonoscope.front_end import bands
+from phonoscope.inference.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT, bind, new_memories
 from phonoscope.training.live.network import FIRST_WIDTH, Network
 from phonoscope.training.onnx_export import convert
 

@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
-from phonoscope import bands
+from phonoscope.front_end import bands
 
 FIRST_WIDTH = 4
 WIDTH = 3

@@ -10,8 +10,8 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from phonoscope import bands
-from phonoscope.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT
+from phonoscope.front_end import bands
+from phonoscope.inference.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT
 from phonoscope.training.live.network import FIRST_WIDTH, WIDTH, Network
 from phonoscope.training.onnx_export import OPSET
 

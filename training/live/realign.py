@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonoscope.phone_evidence import label_scores, likeness
+from phonoscope.alignment.phone_evidence import label_scores, likeness
+from phonoscope.alignment.viterbi import best_starts, refined_edges
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S
 from phonoscope.training.live.teacher import Opinions
 from phonoscope.training.targets import SILENCE, UNKNOWN, phone_class
 from phonoscope.training.utterances import Store, Utterance
-from phonoscope.viterbi import best_starts, refined_edges
 
 _SQUEEZED_S = 0.025
 _REACH_S = 0.06  # How far from a squeezed phone its sound may lie.

@@ -8,12 +8,12 @@ import msgspec
 import numpy as np
 from scipy.special import expit, softmax
 
-from phonoscope import bands
 from phonoscope.bundle import INT8_NETWORK, NETWORK, Bundle
 from phonoscope.errors import BundleError, CorpusError
+from phonoscope.front_end import bands
+from phonoscope.inference.steps import lookahead_s
 from phonoscope.manifest import FrontEnd
 from phonoscope.phonology import FEATURES
-from phonoscope.steps import lookahead_s
 from phonoscope.timing import HOP_S
 from phonoscope.training.config import TrainingConfig
 from phonoscope.training.live import acoustics

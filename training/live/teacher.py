@@ -104,7 +104,9 @@ def _in_context(components: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return components.take(rows[:, None] + _CONTEXT, 0, mode="clip").reshape(len(rows), -1)
 
 
-def _fit_head(components: np.ndarray, kinds: np.ndarray, targets: Targets, passes: float, seed: int) -> Callable:
+def _fit_head(
+    components: np.ndarray, kinds: np.ndarray, targets: Targets, passes: float, seed: int
+) -> Callable:
     hidden = dense_layer("teacher_hidden", len(_CONTEXT) * COMPONENTS, _HIDDEN, 1.0)
     output = dense_layer("teacher_output", _HIDDEN, targets.may_be.shape[1], 0.1)
     weights = hidden.trainable_variables + output.trainable_variables

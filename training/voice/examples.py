@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numba
 import numpy as np
 
-from phonoscope import envelope, periodicity, pitch_candidates, spectrum, voice
 from phonoscope.lanes import LANES, aligned_record
 from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
 from phonoscope.training.voice.channel import record
 from phonoscope.training.voice.talker import STEP_SAMPLES, UTTERANCE_SAMPLES, babble
+from phonoscope.voice import envelope, periodicity, pitch_candidates, spectrum, tracker
 
 _FRAMES = frame_count(UTTERANCE_SAMPLES)
 _CENTRES = np.arange(_FRAMES) * HOP_SAMPLES + FRAME_SAMPLES // 2
@@ -32,7 +32,7 @@ class Examples:
 
 def make_examples(seeds: Iterable[int]) -> Examples:
     """The examples from one utterance for each seed."""
-    tables = voice.make_tables()
+    tables = tracker.make_tables()
     parts = [_from_utterance(np.random.default_rng(seed), tables) for seed in seeds]
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -48,7 +48,7 @@ def _from_utterance(rng: np.random.Generator, tables: np.ndarray) -> tuple[np.nd
         * rng.choice([1, 0.5, 2], _FRAMES, p=[0.98, 0.01, 0.01])
     )
     lags, cues, envelopes = _measure(
-        samples, heard_f0.astype(np.float32), aligned_record(voice.STATE), tables
+        samples, heard_f0.astype(np.float32), aligned_record(tracker.STATE), tables
     )
 
     errors = np.abs(np.log(periodicity.RATE / lags / truth[:, :1]))
@@ -74,8 +74,10 @@ def _measure(
     lags = np.full((_FRAMES, LANES), np.nan, np.float32)
     cues = np.empty((_FRAMES, LANES, pitch_candidates.CUES), np.float32)
     envelopes = np.empty((_FRAMES, envelope.INPUTS), np.float32)
-    for frame in range(1 - voice.WARM_UP_FRAMES, _FRAMES):
-        periodicity.add_block(samples, MARGIN_SAMPLES + (frame - 1) * HOP_SAMPLES + voice.BLOCK_OFFSET, state)
+    for frame in range(1 - tracker.WARM_UP_FRAMES, _FRAMES):
+        periodicity.add_block(
+            samples, MARGIN_SAMPLES + (frame - 1) * HOP_SAMPLES + tracker.BLOCK_OFFSET, state
+        )
         count = pitch_candidates.find_candidates(state, table)
         if frame < 0:
             continue

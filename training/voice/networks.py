@@ -6,9 +6,9 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from phonoscope import formants, pitch
 from phonoscope.progress import track
 from phonoscope.training.voice.examples import Examples
+from phonoscope.voice import formants, pitch
 
 _BATCH = 1024
 # In log odds a mark. In doubt the lower peak is F3: on real speech the network would rather often pass over

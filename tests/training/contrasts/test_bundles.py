@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import phonoscope
 from phonoscope.bundle import load_bundle
-from phonoscope.textgrids import read_phones
+from phonoscope.formats.textgrids import read_phones
 from phonoscope.training.contrasts import bundles
 
 TINY = {

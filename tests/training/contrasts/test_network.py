@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from phonoscope.mfcc import mfcc_with_deltas
+from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.training.contrasts.fitting import Examples, descend, fit_network, score, split_for_validation
 from phonoscope.training.contrasts.method import NetworkSettings, WindowSettings
 from phonoscope.training.contrasts.network import Network

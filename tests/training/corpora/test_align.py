@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from phonoscope.cli.corpus import app
 from phonoscope.errors import SettingsError
-from phonoscope.textgrids import read_phones, read_tiers
+from phonoscope.formats.textgrids import read_phones, read_tiers
 from phonoscope.training.corpora.align import plan_alignment, run_alignment
 from phonoscope.training.corpora.corpus import read_corpus
 

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from phonoscope.cli.corpus import app
 from phonoscope.contrasts import load_contrasts
 from phonoscope.errors import CorpusError
-from phonoscope.textgrids import Interval, write_textgrid
+from phonoscope.formats.textgrids import Interval, write_textgrid
 from phonoscope.training.corpora.check import check_corpus
 
 

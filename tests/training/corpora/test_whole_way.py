@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from phonoscope.bundle import load_bundle
 from phonoscope.cli.main import app
-from phonoscope.tables import read_table
+from phonoscope.formats.tables import read_table
 from phonoscope.training.corpora.corpus import read_corpus
 from phonoscope.training.split import unseen_recordings
 

@@ -4,10 +4,10 @@ from vowel_corpus import synthesise_vowel, write_corpus
 
 from phonoscope.bundle import open_session
 from phonoscope.errors import CorpusError
+from phonoscope.inference.vowel_summary import FormantRetroflex
 from phonoscope.training.corpora.corpus import read_corpus
 from phonoscope.training.formants.classifier import fit_formant_classifier
-from phonoscope.voice import measure_voice
-from phonoscope.vowel_summary import FormantRetroflex
+from phonoscope.voice.tracker import measure_voice
 
 
 def test_the_exported_classifier_hears_a_falling_f3(tmp_path):

@@ -2,7 +2,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from phonoscope.textgrids import Interval, write_textgrid
+from phonoscope.formats.textgrids import Interval, write_textgrid
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.formants.vowels import read_phone_table, vowels_before_consonants
 

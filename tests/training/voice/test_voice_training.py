@@ -2,11 +2,11 @@ import numpy as np
 import parselmouth
 from steady_vowels import VOWELS, vowel
 
-from phonoscope import voice
 from phonoscope.timing import SAMPLE_RATE
 from phonoscope.training.voice.__main__ import train_voice
 from phonoscope.training.voice.examples import make_examples
 from phonoscope.training.voice.talker import STEP_SAMPLES, babble
+from phonoscope.voice import tracker
 
 
 def test_praat_finds_the_labels_in_the_babble():
@@ -31,9 +31,9 @@ def test_examples_follow_from_their_seeds():
 def test_a_short_training_run_gives_a_tracker_that_works(tmp_path, monkeypatch):
     train_voice(tmp_path / "voice.npz", utterances=400, steps=400)
     with np.load(tmp_path / "voice.npz") as weights:
-        tables = voice.make_tables(**weights)
-    assert tables.dtype == voice._tables().dtype
-    monkeypatch.setattr(voice, "_tables", lambda: tables)
+        tables = tracker.make_tables(**weights)
+    assert tables.dtype == tracker._tables().dtype
+    monkeypatch.setattr(tracker, "_tables", lambda: tables)
     for formants in VOWELS["e"], VOWELS["a"]:
-        measured = np.median(voice.measure_voice(vowel(120, formants)), axis=0)
+        measured = np.median(tracker.measure_voice(vowel(120, formants)), axis=0)
         np.testing.assert_allclose(measured, [120, *formants], rtol=0.1)

@@ -1,0 +1,1 @@
+"""`phonoscope detect`: many recordings, on every core."""

@@ -1,0 +1,1 @@
+"""Running the networks, and turning their answers into columns."""

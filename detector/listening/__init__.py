@@ -1,0 +1,1 @@
+"""`phonoscope listen`: the microphone and its display."""

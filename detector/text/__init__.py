@@ -1,0 +1,1 @@
+"""Spelled text to phones."""
