@@ -9,7 +9,7 @@ from phonoscope.training.live.examples import Labels
 from phonoscope.training.targets import NOT_KNOWN, Targets
 
 _FEATURE_WEIGHT = 0.45
-_FORECAST_WEIGHT = 1.6
+_FORECAST_WEIGHT = 2.0
 _SIDE_WEIGHT = 0.25
 _TEACHER_SHARE = 0.6  # Of each target; the label has the rest.
 _SUMMARY_WEIGHT = 4.0

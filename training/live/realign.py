@@ -39,7 +39,8 @@ def realigned(store: Store, opinions: Opinions, classes: Sequence[str]) -> Store
     silence = np.arange(len(classes)) == 0
     weights = [silence, ~silence, *(likeness(phone_class(phone), classes) for _, phone in store.counts)]
     matrix = np.array(weights, np.float32).T
-    shares = opinions.table[:, : len(classes)].mean(0, dtype=np.float64)
+    # The teacher already favours rare classes, so less of their rarity is left to take out.
+    shares = np.sqrt(opinions.table[:, : len(classes)].mean(0, dtype=np.float64))
     utterances = []
     for utterance in track(store.utterances, "Realigning"):
         times_s = HOP_S * (np.arange(round(utterance.bounds_s[-1] / HOP_S)) + 0.5)
