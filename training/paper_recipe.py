@@ -71,7 +71,8 @@ def _gated(logits: tf.Tensor) -> tf.Tensor:
     """Each network only knows its own class of phones, so it counts as far as the frame is in that class."""
     head = dict(zip(PAPER_HEADS, tf.unstack(tf.sigmoid(logits), axis=1), strict=True))
     vowel = head["speech"] * head["vowel"]
-    consonant = head["speech"] - vowel
+    # Not `speech - vowel`, whose rounding error the logarithm below would magnify.
+    consonant = head["speech"] * tf.sigmoid(-logits[:, PAPER_HEADS.index("vowel")])
     columns = {
         "speech": head["speech"],
         "vowel": vowel,

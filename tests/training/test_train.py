@@ -63,7 +63,7 @@ def test_an_interrupted_run_continues_to_the_same_bundle(corpus, tmp_path, monke
 
 def test_adapting_adds_a_contrast_and_keeps_the_rest(corpus, tmp_path):
     (tmp_path / "own.yaml").write_text(
-        f"hold_out: {HOLD_OUT}\nlive: {{steps: 30, batch_frames: 512}}\n"
+        f"hold_out: {HOLD_OUT}\nlive: {{steps: 100, batch_frames: 512, learning_rate: 0.002}}\n"
         "contrasts:\n  hiss: {positive: s, negative: vowel}\n"
     )
     options = ["--out", str(tmp_path / "own"), "--from", "live", "--config", str(tmp_path / "own.yaml")]
@@ -78,7 +78,7 @@ def test_adapting_adds_a_contrast_and_keeps_the_rest(corpus, tmp_path):
 
 
 def test_a_paper_bundle(tmp_path):
-    folder = write_corpus(tmp_path / "corpus", {"ta": 6}, ("i", "a", "u", "s", "ʈ", "d") * 6)
+    folder = write_corpus(tmp_path / "corpus", {"ta": 6, "hi": 6}, ("i", "a", "u", "s", "ʈ", "d") * 6)
     paper = {
         "sampling": {"max_train": 200},
         "network": {"hidden_units": [8], "max_steps": 30, "optimizer": "adam", "learning_rate": 0.01},

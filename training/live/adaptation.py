@@ -7,7 +7,7 @@ from phonoscope.training.live.network import Network
 
 
 def copy_weights(base: Bundle, network: Network) -> None:
-    """New features follow the base's, and keep their fresh weights."""
+    """New features follow the base's, and start with no weights."""
     *hidden, (kernel, bias) = read_weights(base)
     old = len(base.manifest.features)
     try:
@@ -15,7 +15,7 @@ def copy_weights(base: Bundle, network: Network) -> None:
             layer.set_weights(weights)
         new_kernel, new_bias = network.answers.get_weights()
         kept = [*range(old), *range(len(new_bias) - len(bias) + old, len(new_bias))]
-        new_bias[:] = -3  # Most sounds are not in a new class.
+        new_kernel[:], new_bias[:] = 0, -3  # Most sounds are not in a new class.
         new_kernel[:, kept], new_bias[kept] = kernel, bias
     except (ValueError, IndexError):
         raise BundleError(f"{base.folder}: its network doesn't fit its manifest") from None
