@@ -83,4 +83,5 @@ def _gated(logits: tf.Tensor) -> tf.Tensor:
         **{name: consonant * head[name] for name in ("retroflex", "delayed_release", "anterior")},
     }
     probabilities = tf.stack([columns[name] for name in COLUMNS], 1)
-    return tf.math.log(probabilities + 1e-6) - tf.math.log(1.001 - probabilities)
+    # ONNX Runtime's sigmoid is good to about 1e-7, so the floor must lie well above that.
+    return tf.math.log(probabilities + 1e-4) - tf.math.log(1.001 - probabilities)

@@ -85,7 +85,7 @@ def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) ->
 
         above_floor = _follow_floor(pooled, statistics, row[BANDS + _LEVELS + _POOLED :])
         loudness = np.log(total / peak + _RANGE)
-        speech = min(max(above_floor - 1, 0), 1) * min(max(loudness / 3 + 2.3, 0), 1)
+        speech = min(max(above_floor - 1, 0), 1) * min(max(loudness / 3 + 2.3, 0), 1)  # type: ignore[operator]
         seen = statistics[_SPEECH_SEEN] = min(statistics[_SPEECH_SEEN] + speech, _MEMORY_FRAMES)
         for group in range(_POOLED):
             shape = statistics[_SPEECH_SHAPE + group]

@@ -41,7 +41,7 @@ class Resampler:
             return samples
         frame = self._frame_type(format="flt", layout="mono", samples=len(samples))
         frame.sample_rate = self._sample_rate
-        frame.planes[0].update(samples)
+        frame.planes[0].update(samples.data)
         return _joined(self._resampler.resample(frame))
 
     def finish(self) -> np.ndarray:

@@ -63,7 +63,7 @@ def test_an_interrupted_run_continues_to_the_same_bundle(corpus, tmp_path, monke
 
 def test_adapting_adds_a_contrast_and_keeps_the_rest(corpus, tmp_path):
     (tmp_path / "own.yaml").write_text(
-        f"hold_out: {HOLD_OUT}\nlive: {{steps: 100, batch_frames: 512, learning_rate: 0.002}}\n"
+        f"hold_out: {HOLD_OUT}\nlive: {{steps: 100, batch_frames: 512}}\n"
         "contrasts:\n  hiss: {positive: s, negative: vowel}\n"
     )
     options = ["--out", str(tmp_path / "own"), "--from", "live", "--config", str(tmp_path / "own.yaml")]
