@@ -48,7 +48,7 @@ def read_text(
     if too_large or len(data) > max_bytes:
         raise fault(f"{path}: is larger than the limit of {max_bytes / 2**20:g} MB")
     encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    text = (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
     if "\0" in text:
         raise fault(f"{path}: is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -109,6 +109,7 @@ def test_an_export_that_differs_is_refused():
     [
         ("live: {step: 3}", "step"),
         ("live: {channels: 100}", "multiple of 16"),
+        ("live: {realign: true}", "needs a `teacher`"),
         ("contrasts: {nasal: {positive: m, negative: b}}", "built-in column"),
         ("contrasts: {'=x': {positive: m, negative: b}}", "needs a name"),
     ],
