@@ -23,6 +23,7 @@ SUMMARY_SIZE = 64  # The leading components, which the network also learns to im
 _CONTEXT = np.array([-1, 0, 1])
 _HIDDEN = 384
 _BATCH = 1024
+_MIN_STEPS = 150
 _DROPOUT = 0.25
 
 # By an utterance's first sample: its first row, its number of rows, and the time of the first.
@@ -111,7 +112,7 @@ def _fit_head(
     output = dense_layer("teacher_output", _HIDDEN, targets.may_be.shape[1], 0.1)
     weights = hidden.trainable_variables + output.trainable_variables
     labelled = np.flatnonzero(targets.may_be.sum(1)[kinds])
-    steps = int(passes * len(labelled) / _BATCH) + 20
+    steps = max(_MIN_STEPS, int(passes * len(labelled) / _BATCH) + 20)
     optimiser = keras.optimizers.AdamW(keras.optimizers.schedules.CosineDecay(0.002, steps), weight_decay=0.2)
     optimiser.build(weights)
 
