@@ -13,9 +13,11 @@ from phonoscope.phonology import FEATURES, Phone, is_silence, parse_phone
 from phonoscope.timing import FRAME_S
 
 # A feature that the label lacks is reported from this mean probability up...
-HEARD_PROBABILITY = 0.7
+HEARD_PROBABILITY = 0.75
 # ...and one that it has, if no frame of the phone reaches this.
-MISSED_PROBABILITY = 0.08
+MISSED_PROBABILITY = 0.06
+# Voicing spills in from the vowels on both sides, so only its mean tells that it is missing.
+UNVOICED_PROBABILITY = 0.2
 # These follow from other features, which say the same more plainly.
 _IMPLIED = {"anterior", "high_specified"}
 
@@ -116,7 +118,9 @@ def _differences(phone: Phone, means: dict[str, float], peaks: Sequence[float]) 
             continue
         if feature not in phone.features and mean >= HEARD_PROBABILITY:
             found.append(Difference(feature, True, mean))
-        elif feature in phone.features and peak < MISSED_PROBABILITY:
+        elif feature in phone.features and (
+            mean < UNVOICED_PROBABILITY if feature == "voiced" else peak < MISSED_PROBABILITY
+        ):
             found.append(Difference(feature, False, 1 - mean))
     silent = [each for each in found if each.feature == "speech"]
     return tuple(silent or sorted(found, key=lambda each: (not each.heard, -each.probability)))

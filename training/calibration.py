@@ -33,9 +33,13 @@ def fit_sigmoid(logits: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
     return slope, float(offsets[1] - offsets[0])
 
 
-def fit_features(logits: np.ndarray, kinds: np.ndarray, targets: Targets) -> tuple[np.ndarray, np.ndarray]:
-    """Slopes and offsets of the first columns of [frames, outputs] logits, for frames of these kinds."""
-    truth = np.where(targets.known, targets.features, -1).astype(int)[kinds]
+def feature_truth(kinds: np.ndarray, targets: Targets) -> np.ndarray:
+    """[frames, features] of 1, 0, or -1 where not known, for frames of these kinds."""
+    return np.where(targets.known, targets.features, -1).astype(int)[kinds]
+
+
+def fit_features(logits: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Slopes and offsets of the first columns of [frames, outputs] logits."""
     slopes, offsets = np.transpose(
         [fit_sigmoid(logits[:, head], column) for head, column in enumerate(truth.T)]
     )

@@ -20,7 +20,7 @@ from phonoscope.inference.steps import lookahead_s
 from phonoscope.manifest import FrontEnd
 from phonoscope.phonology import FEATURES
 from phonoscope.timing import FRAME_SAMPLES
-from phonoscope.training.calibration import fit_features
+from phonoscope.training.calibration import feature_truth, fit_features
 from phonoscope.training.config import TrainingConfig
 from phonoscope.training.corpora.corpus import Recording
 from phonoscope.training.onnx_export import check_against_keras, convert
@@ -51,7 +51,7 @@ def train_paper(
     ]
     targets = make_targets(calibration.counts, COLUMNS, {}, (), config.doubtful)
     slopes, offsets = np.array(
-        fit_features(np.concatenate(logits), np.concatenate(kinds), targets), np.float32
+        fit_features(np.concatenate(logits), feature_truth(np.concatenate(kinds), targets)), np.float32
     )
 
     exported = convert(lambda windows: {OUTPUT: _gated(model(windows)) * slopes + offsets}, signature)

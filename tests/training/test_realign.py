@@ -4,9 +4,9 @@ import numpy as np
 
 from phonoscope.phonology import parse_phone
 from phonoscope.training.live.encodings import STEP_S
-from phonoscope.training.live.realign import realigned, trusted_kinds
+from phonoscope.training.live.realign import realigned, squeezed_features, trusted_kinds
 from phonoscope.training.live.teacher import Opinions
-from phonoscope.training.targets import SILENCE, UNKNOWN
+from phonoscope.training.targets import SILENCE, UNKNOWN, make_targets
 from phonoscope.training.utterances import Store, Utterance
 
 CLASSES = ("", "a", "n", "ɳ")
@@ -42,3 +42,9 @@ def test_phones_with_no_room_stay_as_they_are():
 def test_the_neighbours_of_a_squeezed_phone_teach_nothing():
     times_s = np.array([0.1, 0.3, 0.45, 0.485, 0.52, 0.6])
     assert trusted_kinds(said(N), times_s).tolist() == [SILENCE, A, UNKNOWN, N, UNKNOWN, A]
+
+
+def test_a_feature_whose_phones_are_mostly_squeezed():
+    targets = make_targets(COUNTS, ("vowel", "voiced", "nasal"), {}, CLASSES, {})
+    store = Store(np.zeros(0), [said(N)], COUNTS)
+    assert squeezed_features(store, targets).tolist() == [False, False, True]

@@ -8,10 +8,11 @@ from phonoscope.columns import FORECAST_PLACES
 from phonoscope.front_end import bands
 from phonoscope.inference.forecast import VOWEL_GATE, Forecaster
 from phonoscope.timing import HOP_SAMPLES, frame_count, nearest_frame
-from phonoscope.training.calibration import fit_features, fit_sigmoid, fit_softmax
+from phonoscope.training.calibration import feature_truth, fit_features, fit_sigmoid, fit_softmax
 from phonoscope.training.live.batches import DELAY_FRAMES
 from phonoscope.training.live.loss import head_sizes
 from phonoscope.training.live.network import Network
+from phonoscope.training.live.realign import squeezed_features
 from phonoscope.training.targets import NOT_KNOWN, UNKNOWN, Targets
 from phonoscope.training.utterances import Store
 
@@ -46,15 +47,25 @@ class HeldOutSpeech:
         return np.concatenate([network.logits(inputs) for inputs in self.inputs])
 
 
-def calibrate(network: Network, speech: HeldOutSpeech, targets: Targets) -> None:
-    """Folds the calibration into the last layer, where it costs nothing."""
+def calibrate(network: Network, speech: HeldOutSpeech, targets: Targets, as_given: Store | None) -> None:
+    """Folds the calibration into the last layer, where it costs nothing.
+
+    `as_given` is the same speech before it was realigned, if it was.
+    """
     logits = speech.logits(network)
     slopes, offsets = np.ones(logits.shape[1]), np.zeros(logits.shape[1])
     features, vowel, consonant, place, manner, *_ = np.split(
         np.arange(logits.shape[1]), np.cumsum(head_sizes(targets.features.shape[1], 0))
     )
     taught = speech.delayed != UNKNOWN
-    slopes[features], offsets[features] = fit_features(logits[taught], speech.delayed[taught], targets)
+    truths = [feature_truth(speech.delayed[taught], targets)]
+    if as_given is not None:
+        # The teacher gives consonants too much time and an aligner too little, so both bear witness.
+        truths.append(feature_truth(HeldOutSpeech.of(as_given).delayed[taught], targets))
+        truths[1][:, squeezed_features(as_given, targets)] = NOT_KNOWN
+    slopes[features], offsets[features] = fit_features(
+        np.tile(logits[taught], (len(truths), 1)), np.concatenate(truths)
+    )
     slopes[vowel], offsets[vowel] = fit_sigmoid(logits[:, vowel[0]], targets.is_vowel[speech.now])
 
     # Only frames that will have the columns count.

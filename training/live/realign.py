@@ -14,7 +14,7 @@ from phonoscope.alignment.viterbi import best_starts, refined_edges
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S
 from phonoscope.training.live.teacher import Opinions
-from phonoscope.training.targets import SILENCE, UNKNOWN, phone_class
+from phonoscope.training.targets import SILENCE, UNKNOWN, Targets, phone_class
 from phonoscope.training.utterances import Store, Utterance
 
 _SQUEEZED_S = 0.025
@@ -32,6 +32,13 @@ def trusted_kinds(utterance: Utterance, times_s: np.ndarray) -> np.ndarray:
     kinds[(distances_s < _REACH_S).any(1)] = UNKNOWN
     kinds[distances_s.argmin(0)] = utterance.kinds[squeezed]
     return kinds
+
+
+def squeezed_features(store: Store, targets: Targets) -> np.ndarray:
+    """[features] whether most of the phones that have it are squeezed."""
+    features = targets.features[np.concatenate([each.kinds for each in store.utterances])]
+    squeezed = np.concatenate([_squeezed(each) for each in store.utterances])
+    return features[squeezed].sum(0) > features[~squeezed].sum(0)
 
 
 def realigned(store: Store, opinions: Opinions, classes: Sequence[str]) -> Store:

@@ -66,7 +66,7 @@ def train_live(
     if base is not None:
         copy_weights(base, network)
     noise_bank = acoustics.Noises(noises, config.seed, min(acoustics.SYNTHETIC_NOISES, settings.steps))
-    opinions = None
+    opinions, as_given = None, calibration if settings.realign else None
     if settings.teacher is not None:
         store, calibration, opinions = prepare_lessons(
             store,
@@ -85,7 +85,7 @@ def train_live(
 
     speech = HeldOutSpeech.of(calibration)
     held_out_targets = make_targets(calibration.counts, features, contrasts, phones, config.doubtful)
-    calibrate(network, speech, held_out_targets)
+    calibrate(network, speech, held_out_targets, as_given)
     expected = speech.logits(network)
     networks = {NETWORK: to_onnx(network)}
     logits = run_in_chunks(networks[NETWORK], speech.inputs, output_count)
