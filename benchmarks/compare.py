@@ -213,6 +213,7 @@ def plot(errors: pd.Series, speed: pd.Series, path: Path) -> None:
         axes.set(
             xscale="log", xlim=(100, 10_000), ylim=(0, 1.2 * errors[[*points.keys() & errors.index]].max())
         )
+        axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.set(xlabel="Speed on one core (× real time)", ylabel="Mean AOC (%)")
         axes.set_title("VoxAngeles, the six contrasts that all three have")
         figure.savefig(path, dpi=130)

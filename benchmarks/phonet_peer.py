@@ -23,16 +23,14 @@ def main(source: str, destination: str) -> None:
     with np.load(source) as file:
         recordings = {name: file[name].astype(float) for name in file.files}
     peer = Phonet(["all"])
-    network = tf.function(peer.models, input_signature=[tf.TensorSpec([None, BLOCK_FRAMES, len(peer.MU)])])
+    network = tf.function(peer.models, input_signature=[tf.TensorSpec([None, *peer.MU.shape])])
 
     def run() -> tuple[list[np.ndarray], float]:
         np.random.seed(0)  # Phonet pads with noise.
         began = time.process_time()
         frames = [peer.get_feat(samples, 16_000) for samples in recordings.values()]
         whole = [rows[: len(rows) - len(rows) % BLOCK_FRAMES] for rows in frames]
-        blocks = np.float32((np.concatenate(whole) - peer.MU) / peer.STD).reshape(
-            -1, BLOCK_FRAMES, len(peer.MU)
-        )
+        blocks = np.float32((np.concatenate(whole).reshape(-1, *peer.MU.shape) - peer.MU) / peer.STD)
         batches = np.split(blocks, range(BATCH_BLOCKS, len(blocks), BATCH_BLOCKS))
         answers = np.concatenate(
             [np.stack([head[..., 1] for head in network(batch)], -1) for batch in batches]

@@ -4,7 +4,7 @@ export const PLACES = ["labial", "dental", "retroflex", "palatal", "velar"];
 const MANNERS = ["stop", "fricative", "nasal", "lateral", "rhotic", "glide"];
 const NEARBY_FRAMES = [0, -1, 1, -2, 2, 3, 4, 5, 6, 7, 8];
 const PAUSE_FRAMES = 8;
-const CONSONANT_FRAMES = 12;
+const CONSONANT_FRAMES = 7; // Any longer, and the second consonant of a cluster would outweigh the first.
 
 const likeliest = (names, strength) => names.reduce((best, name) => (strength(name) > strength(best) ? name : best));
 const likely = (names, strength) => names.filter((name) => strength(name) >= 0.5);

@@ -61,12 +61,16 @@ def test_long_arrays_are_taken_in_parts_with_the_same_result():
     np.testing.assert_array_equal(Frames.concatenate(parts).table, detect(samples, 16000).table)
 
 
-@pytest.mark.parametrize("cut", [9_040, 17_200, 30_000])
+@pytest.mark.parametrize("cut", [13_040, 21_200, 30_000])
 def test_forecasts_use_no_audio_past_their_frame(cut):
     short = detect(speech()[:cut], 16000)
     for column in FORECASTS:
         np.testing.assert_array_equal(short[column], whole()[column][: len(short)])
-    assert short.forecasts == [event for event in whole().forecasts if event.time <= short["time"][-1]]
+    early, later = (
+        Stream(16000, forecast_threshold=0.3).push(speech()[:end]).forecasts for end in (cut, None)
+    )
+    assert early
+    assert early == [event for event in later if event.time <= short["time"][-1]]
 
 
 def test_events_go_out_ahead_of_their_rows_and_agree_with_them():
@@ -89,7 +93,9 @@ def test_forecast_columns_sum_to_one_in_vowels_and_are_empty_elsewhere():
     for names in FORECAST_PLACES, FORECAST_MANNERS:
         np.testing.assert_allclose(sum(frames[f"next_{name}"] for name in names)[filled], 1)
     assert filled[frames["vowel"] > 0.9].mean() > 0.9
-    assert filled[frames["vowel"] < 0.05].mean() < 0.05
+    # With no look-ahead, a consonant's first frames can still pass for the vowel before it.
+    assert filled[frames["vowel"] < 0.05].mean() < 0.1
+    assert not filled[frames["speech"] < 0.05].any()
     assert np.isnan(frames["formant_retroflex"][frames["vowel"] <= 0.5]).all()
     assert np.isfinite(frames["formant_retroflex"][frames["vowel"] > 0.9]).mean() > 0.8
 

@@ -137,7 +137,7 @@ def test_a_verdict_follows_what_was_heard_after_the_vowel(visit, server):
       const [{ Take }, { outcome }] = await Promise.all([import("./take.js"), import("./sounds.js")]);
       const kinds = { a: "speech vowel", ɳ: "speech retroflex nasal", t: "speech dental stop", _: "" };
       const columns = ["speech", "vowel", "labial", "dental", "retroflex", "stop", "nasal"];
-      return ["aaɳɳa", "aatta", "aa__t", "aaaa"].map((sounds) => {
+      return ["aaɳtta", "aatta", "aa__t", "aaaa"].map((sounds) => {
         const take = new Take("", 16000);
         const frames = [...sounds].flatMap((sound) => Array(5).fill(kinds[sound]));
         const rows = frames.map((kind, at) => [at / 100, ...columns.map((name) => +kind.includes(name))]);
