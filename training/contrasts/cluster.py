@@ -77,6 +77,7 @@ class Cluster(ExitStack):
             ) from error
 
     def _connect(self) -> "Client":
+        import dask
         from distributed import Client, LocalCluster
 
         if self._client is not None:
@@ -87,6 +88,9 @@ class Cluster(ExitStack):
             except (OSError, ValueError) as error:
                 raise PhonoscopeError(f"no Dask scheduler answers at {self._scheduler}: {error}") from error
         else:
+            # Dask has its workers hand freed memory straight back, so each step would fault it in again.
+            trimming = "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_"
+            self.enter_context(dask.config.set({trimming: None}))
             cluster = LocalCluster(
                 n_workers=self._workers,
                 threads_per_worker=1,
