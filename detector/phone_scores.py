@@ -1,6 +1,6 @@
 """What was heard during each phone, and how that differs from what its label says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -14,10 +14,9 @@ from phonoscope.timing import FRAME_S
 
 # A feature that the label lacks is reported from this mean probability up...
 HEARD_PROBABILITY = 0.75
-# ...and one that it has, if no frame of the phone reaches this.
-MISSED_PROBABILITY = 0.06
-# Voicing spills in from the vowels on both sides, so only its mean tells that it is missing.
-UNVOICED_PROBABILITY = 0.2
+# ...and one that it has, below this. Voicing spills in from the vowels on both sides, so it has a higher bar.
+MISSED_PROBABILITY = 0.04
+MISSED_PROBABILITIES = {"voiced": 0.2}
 # These follow from other features, which say the same more plainly.
 _IMPLIED = {"anterior", "high_specified"}
 
@@ -77,10 +76,8 @@ def score_phones(frames: Frames, phones: Iterable[Labelled]) -> list[PhoneScore]
         means, note = dict.fromkeys(names, np.nan), "outside the recording"
         if middle.stop > middle.start:
             means = dict(zip(names, features[middle].mean(0).tolist(), strict=True))
-            first, last = np.searchsorted(times, [phone.start, phone.end])
-            peaks = features[min(first, middle.start) : max(last, middle.stop)].max(0).tolist()
             try:
-                differences = _differences(parse_phone(phone.label), means, peaks)
+                differences = _differences(parse_phone(phone.label), means)
                 note = "; ".join(map(str, differences))
             except LabelError:
                 note = "label not understood"
@@ -110,17 +107,15 @@ def _median(values: np.ndarray) -> float:
     return float(known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2 if len(known) else np.nan
 
 
-def _differences(phone: Phone, means: dict[str, float], peaks: Sequence[float]) -> tuple[Difference, ...]:
+def _differences(phone: Phone, means: dict[str, float]) -> tuple[Difference, ...]:
     """What was heard in its place comes first, as it tells the speaker more."""
     found = []
-    for (feature, mean), peak in zip(means.items(), peaks, strict=True):
+    for feature, mean in means.items():
         if feature not in FEATURES or feature in _IMPLIED:
             continue
         if feature not in phone.features and mean >= HEARD_PROBABILITY:
             found.append(Difference(feature, True, mean))
-        elif feature in phone.features and (
-            mean < UNVOICED_PROBABILITY if feature == "voiced" else peak < MISSED_PROBABILITY
-        ):
+        elif feature in phone.features and mean < MISSED_PROBABILITIES.get(feature, MISSED_PROBABILITY):
             found.append(Difference(feature, False, 1 - mean))
     silent = [each for each in found if each.feature == "speech"]
     return tuple(silent or sorted(found, key=lambda each: (not each.heard, -each.probability)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonoscope.alignment.phone_evidence import Heard, label_scores, likeness, listen
+from phonoscope.alignment.phone_evidence import Heard, label_scores, likeness_matrix, listen
 from phonoscope.alignment.viterbi import STATES_PER_UNIT, best_starts, refined_edges
 from phonoscope.bundle import Bundle, Model, load_bundle
 from phonoscope.detection import Audio, speech_blocks
@@ -150,17 +150,13 @@ def _units(words: Iterable[Word]) -> Iterator[_Unit]:
 def _place(units: list[_Unit], heard: Heard, bundle: Bundle) -> tuple[list[_Unit], np.ndarray, list[float]]:
     """The units that were said, their [units + 1] edges in frames, and their confidences."""
     classes, shares = bundle.manifest.phones, np.array(bundle.manifest.phone_shares, np.float32)
-    silence = np.arange(len(classes)) == 0
-    column_of, weights = {}, [silence, ~silence]
-    for label in dict.fromkeys(unit.label for unit in units):
-        column_of[label] = (
-            _PAUSE if is_silence(label) else _UNKNOWN if is_unknown_word(label) else len(weights)
-        )
-        if column_of[label] == len(weights):
-            weights.append(likeness(label, classes))
-    matrix = np.array(weights, np.float32).T
+    labels = dict.fromkeys(unit.label for unit in units)
+    phones = [label for label in labels if not is_silence(label) and not is_unknown_word(label)]
+    column_of = {label: _PAUSE if is_silence(label) else _UNKNOWN for label in labels}
+    column_of |= {label: column for column, label in enumerate(phones, _UNKNOWN + 1)}
+    matrix = likeness_matrix(phones, classes)
     probabilities = heard.phones @ matrix
-    scores = label_scores(heard.phones, shares, matrix)
+    scores = label_scores(probabilities, shares, matrix)
     scores[:, _UNKNOWN] += UNKNOWN_SPEECH_SCORE
     scores[:, _PAUSE] = np.maximum(scores[:, _PAUSE], STRAY_SPEECH_SCORE)
     # An edge lies between two frames.

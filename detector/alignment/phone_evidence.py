@@ -56,9 +56,15 @@ def listen(bundle: Bundle, blocks: Iterable[np.ndarray]) -> Heard:
     return Heard(phones, logits[:, 0].copy(), duration_s)
 
 
-def label_scores(phones: np.ndarray, shares: np.ndarray, likenesses: np.ndarray) -> np.ndarray:
-    """[frames, labels] log scores, from the classes' probabilities and [classes, labels] likenesses."""
-    return np.log(phones @ likenesses + 1e-7) - PRIOR_WEIGHT * np.log(shares @ likenesses / shares[0] + 1e-7)
+def likeness_matrix(labels: Iterable[str], classes: Sequence[str]) -> np.ndarray:
+    """[classes, 2 + labels]: the columns are for a pause, for any speech, and for each label."""
+    silence = np.arange(len(classes)) == 0
+    return np.array([silence, ~silence, *(likeness(label, classes) for label in labels)], np.float32).T
+
+
+def label_scores(probabilities: np.ndarray, shares: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """Log scores from [frames, labels] probabilities, given the classes' shares and their likeness matrix."""
+    return np.log(probabilities + 1e-7) - PRIOR_WEIGHT * np.log(shares @ matrix / shares[0] + 1e-7)
 
 
 def as_dental(label: str) -> Phone:

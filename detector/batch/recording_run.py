@@ -122,9 +122,8 @@ def _detect(
         if isinstance(writer, TierWriter | Timeline | PhoneScorer):
             writer.finish(min(duration_s, options.end_s + HOP_S))
     if overview and job.plot:
-        from phonoscope.display.plot import (
-            write_plot,  # Matplotlib takes longer to import than most runs take
-        )
+        # Matplotlib takes longer to import than most runs take.
+        from phonoscope.display.plot import write_plot
 
         with atomic_write(job.plot, "wb") as file:
             write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER, phones)

@@ -54,3 +54,8 @@ def test_wrong_labels_on_real_speech_are_caught_and_right_ones_mostly_pass(data)
         wrong += [bool(row.differences) for row in phonoscope.score_phones(frames, swapped)]
     assert np.mean(wrong) > 0.6
     assert np.mean(right) < 0.3
+
+
+def test_voicing_that_spills_in_from_the_edges_is_still_missing():
+    frames = steady(speech=1, voiced=[0.9] * 6 + [0.1] * 8 + [0.9] * 6)
+    assert phonoscope.score_phones(frames, [Interval(0.04, 0.17, "b")])[0].note == "not voiced, 0.90"

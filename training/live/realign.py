@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from phonoscope.alignment.phone_evidence import label_scores, likeness
+from phonoscope.alignment.phone_evidence import label_scores, likeness_matrix
 from phonoscope.alignment.viterbi import best_starts, refined_edges
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S
@@ -43,9 +43,7 @@ def squeezed_features(store: Store, targets: Targets) -> np.ndarray:
 
 def realigned(store: Store, opinions: Opinions, classes: Sequence[str]) -> Store:
     """The same segments in the same order, each of 30 ms or more where there is room."""
-    silence = np.arange(len(classes)) == 0
-    weights = [silence, ~silence, *(likeness(phone_class(phone), classes) for _, phone in store.counts)]
-    matrix = np.array(weights, np.float32).T
+    matrix = likeness_matrix((phone_class(phone) for _, phone in store.counts), classes)
     # The teacher already favours rare classes, so less of their rarity is left to take out.
     shares = np.sqrt(opinions.table[:, : len(classes)].mean(0, dtype=np.float64))
     utterances = []
@@ -55,7 +53,7 @@ def realigned(store: Store, opinions: Opinions, classes: Sequence[str]) -> Store
         phones = opinions.at(positions)[:, : len(classes)]
         phones[positions < 0, SILENCE] = 1
         kinds, columns = np.unique(utterance.kinds, return_inverse=True)
-        scores = label_scores(phones, shares, matrix[:, kinds])
+        scores = label_scores(phones @ matrix[:, kinds], shares, matrix[:, kinds])
         utterances.append(replace(utterance, bounds_s=_best_bounds_s(utterance, scores, columns)))
     return replace(store, utterances=utterances)
 
