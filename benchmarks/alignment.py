@@ -21,7 +21,7 @@ from phonoscope.formats.textgrids import Interval, read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
 from phonoscope.timing import SAMPLE_RATE
 from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.split import unseen_recordings
+from phonoscope.training.data.split import unseen_recordings
 
 Utterances = list[tuple[np.ndarray, list[Interval]]]
 # Each pair differs in one respect, as a learner's mistake might.

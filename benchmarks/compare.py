@@ -33,8 +33,8 @@ from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.phone_scores import middle_frames
 from phonoscope.phonology import parse_phone
 from phonoscope.timing import SAMPLE_RATE, frame_times
-from phonoscope.training.metrics import aoc_percent
-from phonoscope.training.report import figure_style
+from phonoscope.training.scoring.metrics import aoc_percent
+from phonoscope.training.scoring.report import figure_style
 
 HERE = Path(__file__).parent
 CONTRASTS = {

@@ -18,8 +18,8 @@ from phonoscope.errors import PhonoscopeError
 from phonoscope.files import atomic_write
 from phonoscope.progress import printable
 from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.forecast_readings import LEAD_MS, VERDICTS
-from phonoscope.training.forecast_scores import (
+from phonoscope.training.forecast.readings import LEAD_MS, VERDICTS
+from phonoscope.training.forecast.scores import (
     ALL,
     CLASSES,
     EARLY_MEANS,
@@ -29,7 +29,7 @@ from phonoscope.training.forecast_scores import (
     score_forecasts,
 )
 from phonoscope.training.formants.scores import Estimate
-from phonoscope.training.report import figure_style
+from phonoscope.training.scoring.report import figure_style
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -27,14 +27,14 @@ from phonoscope.contrasts import load_contrasts
 from phonoscope.training.contrasts.cells import Cell
 from phonoscope.training.contrasts.choice import PAPER_CONTRASTS
 from phonoscope.training.contrasts.config import Protocol
-from phonoscope.training.contrasts.features import plan_shards
-from phonoscope.training.contrasts.fitting import Examples, split_for_validation
-from phonoscope.training.contrasts.phones import Language, tabulate_languages
 from phonoscope.training.contrasts.rows import DnnRow
-from phonoscope.training.contrasts.sampling import Sample, as_examples, classes_of, draw_training, seeded
-from phonoscope.training.contrasts.windows import read_frames
 from phonoscope.training.corpora.corpus import Recording, read_corpus
-from phonoscope.training.metrics import aoc_percent
+from phonoscope.training.paper.features import plan_shards
+from phonoscope.training.paper.fitting import Examples, split_for_validation
+from phonoscope.training.paper.phones import Language, tabulate_languages
+from phonoscope.training.paper.sampling import Sample, as_examples, classes_of, draw_training, seeded
+from phonoscope.training.paper.windows import read_frames
+from phonoscope.training.scoring.metrics import aoc_percent
 
 LANGUAGES = ("kn", "ml", "ta", "te", "bn", "hi", "pa", "dv", "id", "es")
 GROWTH_CONTRASTS = ("close", "high_specified")

@@ -11,11 +11,11 @@ import msgspec
 import pandas as pd
 
 from phonoscope.bundle import load_bundle
-from phonoscope.training.bundle_scores import score_bundle
-from phonoscope.training.config import TrainingConfig
+from phonoscope.training.bundle.config import TrainingConfig
 from phonoscope.training.corpora.corpus import Recording, read_corpus
-from phonoscope.training.split import unseen_recordings
-from phonoscope.training.utterances import store_corpus
+from phonoscope.training.data.split import unseen_recordings
+from phonoscope.training.data.utterances import store_corpus
+from phonoscope.training.scoring.features import score_bundle
 
 MIN_RECORDINGS_OF_EACH_SEX = 3
 

@@ -30,16 +30,17 @@ def fetch(
     checksums: Annotated[bool, typer.Option(help="Insist on the published SHA-256 sums.")] = True,
 ) -> None:
     """Download the paper's corpora and lexicons from OpenSLR. Run it again to resume."""
-    from phonoscope.training.corpora import display
     from phonoscope.training.corpora.fetch import Fetcher
     from phonoscope.training.corpora.recipes import choose_recipes, load_recipes
 
+    from .display import corpus_report
+
     if not names:
-        display.show_recipes(load_recipes())
+        corpus_report.show_recipes(load_recipes())
         return
     fetcher = Fetcher(out, mirror, lexicon_mirror, checksums)
     if items := fetcher.plan(choose_recipes(names, female)):
-        display.show_downloads(items, fetcher.free_bytes())
+        corpus_report.show_downloads(items, fetcher.free_bytes())
         if not yes:
             typer.confirm("Download?", abort=True)
         for item in items:
@@ -57,11 +58,12 @@ def import_(
     clips_per_speaker: Annotated[int | None, typer.Option(min=1, help="Take at most so many.")] = None,
 ) -> None:
     """Copy in a language of Common Voice that you have downloaded and unpacked."""
-    from phonoscope.training.corpora import display
     from phonoscope.training.corpora.common_voice import LICENCE, import_common_voice
 
+    from .display import corpus_report
+
     count, problems = import_common_voice(source, out, clips_per_speaker, female)
-    display.show_problems(problems)
+    corpus_report.show_problems(problems)
     typer.echo(
         f"{count:,} clips of Common Voice ({LICENCE}) are in {out}. `phonoscope corpus align` comes next."
     )
@@ -80,11 +82,12 @@ def align(
     everything: Everything = False,
 ) -> None:
     """Write a TextGrid beside each recording that has a text and no TextGrid. Run it again to resume."""
-    from phonoscope.training.corpora import display
     from phonoscope.training.corpora.align import plan_alignment, run_alignment
 
+    from .display import corpus_report
+
     plan = plan_alignment(corpus, language, lexicon, model)
-    raise typer.Exit(not display.show_alignment(plan, run_alignment(plan, jobs), everything))
+    raise typer.Exit(not corpus_report.show_alignment(plan, run_alignment(plan, jobs), everything))
 
 
 @app.command()
@@ -95,10 +98,11 @@ def check(
 ) -> None:
     """Count minutes, speakers, phones and examples, and name what is unknown, missing or mismatched."""
     from phonoscope.contrasts import load_contrasts
-    from phonoscope.training.corpora import display
     from phonoscope.training.corpora.check import check_corpus
+
+    from .display import corpus_report
 
     counted = load_contrasts(contrasts)
     findings = check_corpus(corpus)
-    display.show_findings(findings, counted, everything)
+    corpus_report.show_findings(findings, counted, everything)
     raise typer.Exit(not findings.is_sound)

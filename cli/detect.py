@@ -74,12 +74,12 @@ def detect(
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
-    from phonoscope.batch.command import detect_files
-    from phonoscope.batch.recording_run import Options
+    from .batch.command import detect_files
+    from .batch.recording_run import Options
 
     source = None
     if any(each is not None for each in (phones, ipa, text, language, lexicon)):
-        from phonoscope.batch.phone_source import phone_source
+        from .batch.phone_source import phone_source
 
         source = phone_source(phones, ipa, text, language, lexicon)
     options = Options(format.value if format else "", model, columns, channel, threshold, start, end, source)

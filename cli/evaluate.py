@@ -2,7 +2,7 @@
 
 import typer
 
-from phonoscope.cli.lazy import lazy_group
+from .lazy import lazy_group
 
 app = typer.Typer(
     cls=lazy_group({"contrasts": "evaluate_contrasts", "formants": "evaluate_formants"}),

@@ -53,11 +53,11 @@ def contrasts(
     Options that take names may be repeated, or given a list: --hold-out te,hi.
     Run the same command again to continue after an interruption.
     """
-    from phonoscope.batch.workers import core_count
     from phonoscope.training.contrasts.cluster import Cluster
     from phonoscope.training.contrasts.config import load_config
     from phonoscope.training.contrasts.evaluation import evaluate_contrasts
     from phonoscope.training.contrasts.results import REPORT, summary_lines, write_results
+    from phonoscope.workers import core_count
 
     settings = load_config(
         config,

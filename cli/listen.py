@@ -24,12 +24,15 @@ def listen(
     model: Annotated[str, Option(help="live, paper, or a bundle's folder.")] = "live",
 ) -> None:
     """Show the features of what the microphone hears, as it is spoken."""
-    from phonoscope.listening import command, live_display, microphone
+    from phonoscope.listening import microphone
+
+    from . import listening
+    from .display import live_display
 
     if list_devices:
         live_display.print_devices(microphone.input_devices())
         return
-    command.listen(
+    listening.listen(
         microphone.Microphone(device, channel),
         model=model,
         columns=columns,

@@ -6,9 +6,10 @@ import sys
 
 import typer
 
-from phonoscope.cli.lazy import lazy_group
 from phonoscope.errors import PhonoscopeError
 from phonoscope.progress import printable
+
+from .lazy import lazy_group
 
 COMMANDS = ("detect", "listen", "serve", "align", "corpus", "train", "evaluate")
 _TRAIN_EXTRA = {

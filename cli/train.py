@@ -28,13 +28,15 @@ def train(
     """Train a model bundle. After an interruption, the same command continues."""
     from phonoscope.bundle import load_bundle
     from phonoscope.formats.audio import find_audio
-    from phonoscope.training.config import load_config
+    from phonoscope.training.bundle.config import load_config
     from phonoscope.training.corpora.corpus import read_corpus
 
     bundle = None if base is None else load_bundle(base)
     settings, recordings = load_config(config, bundle), read_corpus(corpus)
 
-    from phonoscope.training.train import train_bundle  # TensorFlow is slow to load, so mistakes show first.
+    from phonoscope.training.bundle.train import (
+        train_bundle,  # TensorFlow is slow to load, so mistakes show first.
+    )
 
     # A model card is passed on, so it names no folder above the user's own.
     words = [Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:]]

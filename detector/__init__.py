@@ -3,14 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from phonoscope.errors import PhonoscopeError
+from . import offline  # noqa: F401
+from .errors import PhonoscopeError
 
 if TYPE_CHECKING:
-    from phonoscope.alignment.aligner import AlignedPhone, align
-    from phonoscope.detection import detect
-    from phonoscope.frames import Forecast, Frames
-    from phonoscope.phone_scores import PhoneScore, score_phones
-    from phonoscope.stream import Stream
+    from .alignment.aligner import AlignedPhone, align
+    from .detection import detect
+    from .frames import Forecast, Frames
+    from .phone_scores import PhoneScore, score_phones
+    from .stream import Stream
 
 __all__ = [
     "AlignedPhone",

@@ -7,13 +7,14 @@ from pathlib import Path
 import onnxruntime
 
 from phonoscope import models
-from phonoscope.columns import FORECASTS, FORMANT_RETROFLEX, MEASURES
-from phonoscope.errors import BundleError
-from phonoscope.manifest import read_manifest
+
+from .columns import FORECASTS, FORMANT_RETROFLEX, MEASURES
+from .errors import BundleError
+from .manifest import FORECAST_HEAD, PHONE_HEAD, read_manifest
 
 MANIFEST = "manifest.json"
-NETWORK = "network.onnx"
-INT8_NETWORK = "network.int8.onnx"  # Run in place of NETWORK, where there is one.
+FLOAT_SUFFIX = ".onnx"
+INT8_SUFFIX = ".int8.onnx"  # Such a file is run in place of the other, where there is one.
 FORMANT_CLASSIFIER = "formants.onnx"
 
 Model = str | os.PathLike[str]
@@ -27,15 +28,18 @@ class Bundle:
             "time",
             *manifest.features,
             *MEASURES,
-            *(FORECASTS if manifest.kind == "live" else ()),
+            *(FORECASTS if manifest.has(FORECAST_HEAD) else ()),
             *([FORMANT_RETROFLEX] if manifest.formant_classifier else []),
         )
+        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
         if len(set(self.columns)) < len(self.columns) or "vowel" not in self.columns:
             raise BundleError(f"{folder}: the manifest's features must be distinct, and include `vowel`")
 
-    @cached_property
-    def network(self) -> onnxruntime.InferenceSession:
-        return open_session(self.file(INT8_NETWORK if (self.folder / INT8_NETWORK).exists() else NETWORK))
+    def session(self, network: str) -> onnxruntime.InferenceSession:
+        if network not in self._sessions:
+            suffix = INT8_SUFFIX if (self.folder / (network + INT8_SUFFIX)).exists() else FLOAT_SUFFIX
+            self._sessions[network] = open_session(self.file(network + suffix))
+        return self._sessions[network]
 
     @cached_property
     def formant_classifier(self) -> onnxruntime.InferenceSession:
@@ -60,6 +64,11 @@ def load_bundle(model: Model = "live") -> Bundle:
         names = ", ".join(models.SHIPPED)
         raise BundleError(f"{model}: is no shipped model ({names}) and no folder with a {MANIFEST}") from None
     return _cached_bundle(folder, written)
+
+
+def aligning_model(model: Model) -> Model:
+    """The model itself, or `live` in place of one that has no phone head."""
+    return model if load_bundle(model).manifest.has(PHONE_HEAD) else "live"
 
 
 @lru_cache(maxsize=8)

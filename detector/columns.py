@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from phonoscope.errors import SettingsError
+from .errors import SettingsError
 
 FORECAST_PLACES = ("labial", "dental", "retroflex", "palatal", "velar")
 FORECAST_MANNERS = ("stop", "nasal", "fricative", "liquid", "glide")

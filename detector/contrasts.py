@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from phonoscope.errors import LabelError, SettingsError
-from phonoscope.formats.settings import load_yaml
-from phonoscope.phonology import TRAITS, Phone, fits, parse_phone
+from .errors import LabelError, SettingsError
+from .formats.settings import load_yaml
+from .phonology import TRAITS, Phone, fits, parse_phone
 
 BUILT_IN = Path(__file__).parent / "data" / "contrasts.yaml"
 

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phonoscope.bundle import Model
-from phonoscope.errors import AudioError
-from phonoscope.frames import Frames
-from phonoscope.front_end.resampling import Resampler
-from phonoscope.front_end.samples import Mixer
-from phonoscope.stream import BLOCK_S, Stream
+from .bundle import Model
+from .errors import AudioError
+from .frames import Frames
+from .front_end.resampling import Resampler
+from .front_end.samples import Mixer
+from .stream import BLOCK_S, Stream
 
 Audio = str | os.PathLike[str] | ArrayLike
 
@@ -46,7 +46,7 @@ def _opened(
     audio: Audio, sample_rate: int | None, channel: int | None
 ) -> Iterator[tuple[int, Iterable[np.ndarray]]]:
     if isinstance(audio, str | os.PathLike):
-        from phonoscope.formats.audio import AudioFile  # Not before: arrays don't need FFmpeg.
+        from .formats.audio import AudioFile  # Not before: arrays don't need FFmpeg.
 
         with AudioFile(audio, channel) as file:
             yield file.sample_rate, file.blocks()

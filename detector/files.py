@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from phonoscope.errors import OutputError, PhonoscopeError
+from .errors import OutputError, PhonoscopeError
 
 MAX_TEXT_BYTES = 256 << 20
 

@@ -17,17 +17,17 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from .compiling import compiled
+
 LANES = 16
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 _ALIGNMENT_BYTES = 4 * LANES
 
 # Kernels allocate nothing, so they can do without reference counts, which cost more than their sums.
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False}
-kernel = numba.njit(cache=True, **_OPTIONS)
+kernel = compiled(_nrt=False)
 # A part of a kernel: compiled into its caller, and cached with it.
-_NO_WRAPPERS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-step = numba.njit(forceinline=True, **_NO_WRAPPERS, **_OPTIONS)
+step = compiled(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 # Callers do not pass an intrinsic's first parameter, which its type hints fail to say.
 intrinsic: Callable[..., Any] = numba.extending.intrinsic
 

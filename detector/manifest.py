@@ -1,17 +1,25 @@
-"""`manifest.json`: what a bundle holds, what it was trained on and how well it did."""
+"""`manifest.json`: what a bundle gives, what it was trained on and how well it did."""
 
 from codecs import BOM_UTF8
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 
-from phonoscope.errors import BundleError
-from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE
+from .columns import FORECAST_MANNERS, FORECAST_PLACES
+from .errors import BundleError
+from .timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_MANIFEST_BYTES = 16 << 20
 COLUMN_NAME = r"\A[A-Za-z][A-Za-z0-9_-]{0,63}\Z"
+Name = Annotated[str, msgspec.Meta(pattern=COLUMN_NAME)]
+
+# The heads: each of the manifest's features; whether a boundary is near; each of its phones; and the
+# forecast, which is whether this is a vowel, whether a consonant follows, and its place and manner.
+FEATURE_HEAD, BOUNDARY_HEAD, PHONE_HEAD, FORECAST_HEAD = "features", "boundary", "phones", "forecast"
+FORECAST_SIZE = 2 + len(FORECAST_PLACES) + len(FORECAST_MANNERS)
 
 
 class FrontEnd(msgspec.Struct, frozen=True):
@@ -19,6 +27,27 @@ class FrontEnd(msgspec.Struct, frozen=True):
     sample_rate: int = SAMPLE_RATE
     frame_samples: int = FRAME_SAMPLES
     hop_samples: int = HOP_SAMPLES
+
+
+class Head(msgspec.Struct, frozen=True):
+    """The step that reads frame `i` gives this head's logits for frame `i - delay_frames`."""
+
+    size: Annotated[int, msgspec.Meta(ge=1, le=4096)]
+    delay_frames: Annotated[int, msgspec.Meta(ge=0, le=100)]
+
+
+class NetworkSpec(msgspec.Struct, frozen=True):
+    front_end: FrontEnd
+    heads: dict[str, Head]  # In the order of the outputs.
+
+    @property
+    def output_count(self) -> int:
+        return sum(head.size for head in self.heads.values())
+
+    def outputs(self, head: str) -> slice:
+        """Where a head's logits lie among a step's."""
+        first = sum(self.heads[name].size for name in list(self.heads)[: list(self.heads).index(head)])
+        return slice(first, first + self.heads[head].size)
 
 
 class HeldOut(msgspec.Struct, frozen=True):
@@ -40,12 +69,8 @@ class TrainingData(msgspec.Struct, frozen=True):
 
 class Manifest(msgspec.Struct, frozen=True):
     format_version: int
-    kind: Literal["live", "paper"]
-    front_end: FrontEnd
-    # The network's first outputs. A `live` one goes on with the forecast, the boundary and the phones.
-    features: tuple[Annotated[str, msgspec.Meta(pattern=COLUMN_NAME)], ...]
-    delay_frames: Annotated[int, msgspec.Meta(ge=4, le=100)]
-    lookahead_ms: float
+    networks: dict[Name, NetworkSpec]  # By the stem of their files, the cheapest first.
+    features: tuple[Name, ...]
     training: TrainingData
     phones: tuple[str, ...] = ()
     phone_shares: tuple[float, ...] = ()  # Of training frames; the first of both is silence.
@@ -53,25 +78,72 @@ class Manifest(msgspec.Struct, frozen=True):
     formant_classifier: dict[str, str | float] | None = None
     scores: dict[str, Any] = {}
 
+    def __post_init__(self) -> None:
+        sizes = {
+            FEATURE_HEAD: len(self.features),
+            BOUNDARY_HEAD: 1,
+            PHONE_HEAD: len(self.phones),
+            FORECAST_HEAD: FORECAST_SIZE,
+        }
+        for network in self.networks.values():
+            if network.front_end != FrontEnd(network.front_end.name):
+                raise ValueError("it asks for front-end settings that Phonoscope doesn't have")
+            for name, head in network.heads.items():
+                if head.size != sizes.get(name, head.size):
+                    raise ValueError(f"the head {name!r} has {head.size} outputs, and needs {sizes[name]}")
+                # Pitch and formants read the audio that a row waits for.
+                if name == FEATURE_HEAD and head.delay_frames < 4:
+                    raise ValueError("the features need a delay of 4 frames or more")
+        if not self.has(FEATURE_HEAD) or len(self.phones) != len(self.phone_shares):
+            raise ValueError("it needs a head for its features, and a share for each phone")
+
+    def has(self, *heads: str) -> bool:
+        return self.network_with(heads) is not None
+
+    def network_with(self, heads: Collection[str]) -> str | None:
+        """The name of the cheapest network that has all of these heads."""
+        return next((name for name, each in self.networks.items() if each.heads.keys() >= set(heads)), None)
+
 
 class _Version(msgspec.Struct):
     format_version: int
 
 
+class _Version1(msgspec.Struct):
+    kind: Literal["live", "paper"]
+    front_end: FrontEnd
+    features: list[str]
+    delay_frames: int
+    phones: list[str] = []
+
+
 def read_manifest(path: Path) -> Manifest:
     if path.stat().st_size > MAX_MANIFEST_BYTES:
         raise BundleError(f"{path}: is larger than the limit of {MAX_MANIFEST_BYTES >> 20} MB")
-    text = path.read_bytes().removeprefix(BOM_UTF8)
     try:
-        version = msgspec.json.decode(text, type=_Version).format_version
+        fields = msgspec.json.decode(path.read_bytes().removeprefix(BOM_UTF8))
+        version = msgspec.convert(fields, _Version).format_version
         if version > FORMAT_VERSION:
             raise BundleError(
                 f"{path.parent}: the bundle has format version {version}, newer than the {FORMAT_VERSION} "
                 "that this Phonoscope reads; upgrade Phonoscope"
             )
-        manifest = msgspec.json.decode(text, type=Manifest)
+        if version == 1:
+            fields["networks"] = msgspec.to_builtins(_networks_of(msgspec.convert(fields, _Version1)))
+        return msgspec.convert(fields, Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BundleError(f"{path}: is not a bundle's manifest: {error}") from None
-    if manifest.front_end != FrontEnd("bands-64" if manifest.kind == "live" else "mfcc-39"):
-        raise BundleError(f"{path}: asks for front-end settings that Phonoscope doesn't have")
-    return manifest
+
+
+def write_manifest(path: Path, manifest: Manifest) -> None:
+    path.write_bytes(msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
+
+
+def _networks_of(old: _Version1) -> dict[str, NetworkSpec]:
+    """Version 1 had one network, whose heads followed from its kind."""
+    heads = {FEATURE_HEAD: Head(len(old.features), old.delay_frames)}
+    if old.kind == "live":
+        heads[FORECAST_HEAD] = Head(FORECAST_SIZE, 0)
+        heads[BOUNDARY_HEAD] = Head(1, old.delay_frames)
+        heads[PHONE_HEAD] = Head(len(old.phones), old.delay_frames)
+    return {"network": NetworkSpec(old.front_end, heads)}

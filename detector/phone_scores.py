@@ -6,11 +6,11 @@ from typing import Protocol
 
 import numpy as np
 
-from phonoscope.columns import NOT_FEATURES
-from phonoscope.errors import LabelError
-from phonoscope.frames import Frames
-from phonoscope.phonology import FEATURES, Phone, is_silence, parse_phone
-from phonoscope.timing import FRAME_S
+from .columns import NOT_FEATURES
+from .errors import LabelError
+from .frames import Frames
+from .phonology import FEATURES, Phone, is_silence, parse_phone
+from .timing import FRAME_S
 
 # A feature that the label lacks is reported from this mean probability up...
 HEARD_PROBABILITY = 0.75

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from phonoscope.errors import LabelError
+from .errors import LabelError
 
 MAX_LABEL_CHARACTERS = 64
 

@@ -5,18 +5,19 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phonoscope.bundle import Model, load_bundle
-from phonoscope.columns import FORECASTS, FORMANT_RETROFLEX, MEASURES, choose_columns
-from phonoscope.errors import AudioError, SettingsError
-from phonoscope.frames import Frames
-from phonoscope.front_end.resampling import Resampler, check_sample_rate
-from phonoscope.front_end.samples import Mixer
-from phonoscope.inference.forecast import Forecaster
-from phonoscope.inference.rows import fill_features, fill_measures
-from phonoscope.inference.steps import Steps
-from phonoscope.inference.vowel_summary import FormantRetroflex
-from phonoscope.timing import HOP_SAMPLES
-from phonoscope.voice.tracker import VOICE_COLUMNS, VoiceTracker
+from .bundle import Model, load_bundle
+from .columns import FORECASTS, FORMANT_RETROFLEX, MEASURES, choose_columns
+from .errors import AudioError, SettingsError
+from .frames import Frames
+from .front_end.resampling import Resampler, check_sample_rate
+from .front_end.samples import Mixer
+from .inference.forecast import Forecaster
+from .inference.rows import fill_features, fill_measures
+from .inference.steps import Steps, lookahead_s
+from .inference.vowel_summary import FormantRetroflex
+from .manifest import FEATURE_HEAD, FORECAST_HEAD
+from .timing import HOP_SAMPLES
+from .voice.tracker import VOICE_COLUMNS, VoiceTracker
 
 # Longer chunks are taken in parts, so that memory is bounded and the work stays in the processor's cache.
 BLOCK_S = 8
@@ -52,8 +53,11 @@ class Stream:
         self._resampler = Resampler(self.sample_rate)
         self._block_samples = BLOCK_S * self.sample_rate
         self._runs_network = not wanted <= {"time", *MEASURES}
-        self._steps = Steps(bundle, self._runs_network)
-        self.lookahead_s = self._steps.lookahead_s
+        forecasts = not wanted.isdisjoint(FORECASTS)
+        self._steps = Steps(bundle, [FEATURE_HEAD] * self._runs_network + [FORECAST_HEAD] * forecasts)
+        spec = self._steps.spec
+        self.lookahead_s = lookahead_s(spec)
+        self._first_feature = spec.outputs(FEATURE_HEAD).start
         self._finished = False
 
         self._width = len(bundle.columns)
@@ -63,9 +67,8 @@ class Stream:
         if self.columns != bundle.columns:
             self._kept = np.array([bundle.columns.index(name) for name in self.columns])
         self._forecaster = None
-        if wanted.intersection(FORECASTS):
-            first_column = bundle.columns.index(FORECASTS[0])
-            self._forecaster = Forecaster(self._feature_count, first_column, manifest.delay_frames, threshold)
+        if forecasts:
+            self._forecaster = Forecaster(spec, bundle.columns.index(FORECASTS[0]), threshold)
         self._tracker = VoiceTracker() if wanted.intersection([*VOICE_COLUMNS, FORMANT_RETROFLEX]) else None
         self._classifier = None
         if FORMANT_RETROFLEX in wanted:
@@ -94,17 +97,22 @@ class Stream:
 
     def _advance(self, samples: np.ndarray | None) -> Frames:
         steps = self._steps
-        first_step, first_row = steps.step_count, steps.row_count
-        logits = steps.finish() if samples is None else steps.push(samples)
+        first_row = steps.row_count
+        if samples is None:
+            steps.finish()
+        else:
+            steps.push(samples)
         count = steps.row_count - first_row
         table = np.empty((count, self._width))
-        forecasts = [] if self._forecaster is None else self._forecaster.read(logits, first_step, table)
+        forecasts = []
+        if self._forecaster is not None:
+            forecasts = self._forecaster.read(steps.logits, steps.first_step, first_row, table)
         if count:
             tape = steps.tape
             first_start = first_row * HOP_SAMPLES - tape.offset
             voice = _NO_VOICE
             if self._runs_network:
-                fill_features(logits, self._feature_count, table)
+                fill_features(steps.answering(FEATURE_HEAD), self._first_feature, self._feature_count, table)
             if self._tracker is not None:
                 voice = np.empty((count, len(VOICE_COLUMNS)), np.float32)
                 self._tracker.track(tape.samples, first_start, voice)

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 from websockets.http11 import Request
 
-from phonoscope.server.protocol import query_of
-from phonoscope.server.settings import ServerSettings, is_loopback
+from .protocol import query_of
+from .settings import ServerSettings, is_loopback
 
 
 def refusal(request: Request, settings: ServerSettings) -> tuple[HTTPStatus, str] | None:

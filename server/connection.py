@@ -7,8 +7,8 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 from websockets.protocol import State
 
-from phonoscope.server.log import log_fault
-from phonoscope.server.protocol import MAX_BACKLOG_BYTES, MAX_MESSAGE_BYTES, error_message
+from .log import log_fault
+from .protocol import MAX_BACKLOG_BYTES, MAX_MESSAGE_BYTES, error_message
 
 # asyncio would read 256 kB at once. As one-byte messages, parsing that holds everyone else up for 100 ms.
 READ_BYTES = 16 << 10

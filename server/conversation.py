@@ -10,11 +10,12 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from phonoscope.errors import PhonoscopeError
-from phonoscope.server.log import log_fault
-from phonoscope.server.protocol import End, ProtocolError, error_message, parse_end, parse_request
-from phonoscope.server.scorer import Scorer
-from phonoscope.server.session import Session
-from phonoscope.server.settings import ServerSettings
+
+from .log import log_fault
+from .protocol import End, ProtocolError, error_message, parse_end, parse_request
+from .scorer import Scorer
+from .session import Session
+from .settings import ServerSettings
 
 # A client with audio waiting computes for this long, then lets the others go.
 TURN_S = 0.001

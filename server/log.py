@@ -5,7 +5,8 @@ import logging
 from websockets.asyncio.server import ServerConnection
 
 from phonoscope.progress import printable
-from phonoscope.server.protocol import MAX_ERROR_CHARACTERS
+
+from .protocol import MAX_ERROR_CHARACTERS
 
 logger = logging.getLogger("phonoscope.server")
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from phonoscope.front_end.samples import Mixer
-from phonoscope.server.protocol import ProtocolError, StreamRequest
+
+from .protocol import ProtocolError, StreamRequest
 
 SAMPLE_TYPES: dict[str, np.dtype] = {"s16le": np.dtype("<i2"), "f32le": np.dtype("<f4")}
 # A piece takes about a millisecond to analyse, whatever the rate and the number of channels.

@@ -12,9 +12,10 @@ from multiprocessing.process import BaseProcess
 
 from phonoscope.errors import PhonoscopeError, SettingsError
 from phonoscope.interrupts import on_interrupt
-from phonoscope.server.log import log_to_stderr, logger
-from phonoscope.server.service import Service
-from phonoscope.server.settings import ServerSettings
+
+from .log import log_to_stderr, logger
+from .service import Service
+from .settings import ServerSettings
 
 
 def run_server(settings: ServerSettings, announce: Callable[[str], None]) -> None:

@@ -10,10 +10,12 @@ from dataclasses import asdict
 import numpy as np
 
 import phonoscope
-from phonoscope.batch.workers import end_with_parent
+from phonoscope.bundle import aligning_model
 from phonoscope.formats.json_events import rounded
-from phonoscope.server.protocol import message
 from phonoscope.timing import SAMPLE_RATE
+from phonoscope.workers import end_with_parent
+
+from .protocol import message
 
 
 class Scorer:
@@ -48,7 +50,7 @@ def _end_only_with_the_server() -> None:
 
 
 def _phones_message(samples: np.ndarray, ipa: str, model: str) -> bytes:
-    phones = phonoscope.align(samples, ipa=ipa, sample_rate=SAMPLE_RATE)
+    phones = phonoscope.align(samples, ipa=ipa, sample_rate=SAMPLE_RATE, model=aligning_model(model))
     frames = phonoscope.detect(samples, sample_rate=SAMPLE_RATE, model=model)
     scores = zip(phonoscope.score_phones(frames, phones), phones, strict=True)
     return message(

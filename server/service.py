@@ -10,21 +10,22 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
 from phonoscope.errors import SettingsError
-from phonoscope.server.access import refusal
-from phonoscope.server.connection import Connection
-from phonoscope.server.conversation import CLOSE_S, Conversation
-from phonoscope.server.log import log_fault
-from phonoscope.server.protocol import (
+
+from .access import refusal
+from .connection import Connection
+from .conversation import CLOSE_S, Conversation
+from .log import log_fault
+from .protocol import (
     MAX_BACKLOG_BYTES,
     MAX_MESSAGE_BYTES,
     StreamRequest,
     error_message,
     message,
 )
-from phonoscope.server.scorer import Scorer
-from phonoscope.server.session import Session
-from phonoscope.server.settings import ServerSettings
-from phonoscope.server.site import Site, respond
+from .scorer import Scorer
+from .session import Session
+from .settings import ServerSettings
+from .site import Site, respond
 
 SHUTDOWN_S = 5.0
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from phonoscope.front_end.resampling import Resampler
-from phonoscope.server.pcm import PcmReader
-from phonoscope.server.protocol import VERSION, ProtocolError, StreamRequest, message, result_messages
-from phonoscope.server.settings import ServerSettings
 from phonoscope.stream import Stream
 from phonoscope.timing import HOP_S, SAMPLE_RATE
+
+from .pcm import PcmReader
+from .protocol import VERSION, ProtocolError, StreamRequest, message, result_messages
+from .settings import ServerSettings
 
 
 class Session:

@@ -6,7 +6,7 @@ from pathlib import Path
 from websockets.datastructures import Headers
 from websockets.http11 import Response
 
-from phonoscope.display.feature_guide import GUIDE_PATH
+from phonoscope.feature_guide import GUIDE_PATH
 from phonoscope.models import SAMPLE
 
 PAGE_FOLDER = Path(__file__).with_name("page")

@@ -10,7 +10,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from phonoscope.cli.main import app
-from phonoscope.training.config import TrainingConfig, load_config
+from phonoscope.training.bundle.config import TrainingConfig, load_config
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonoscope.alignment.phone_evidence import Heard, label_scores, likeness_matrix, listen
-from phonoscope.alignment.viterbi import STATES_PER_UNIT, best_starts, refined_edges
-from phonoscope.bundle import Bundle, Model, load_bundle
-from phonoscope.detection import Audio, speech_blocks
-from phonoscope.errors import LabelError, SettingsError
-from phonoscope.formats.textgrids import Interval, write_textgrid
-from phonoscope.phonology import is_silence, is_unknown_word, parse_phone
-from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_time
+from ..bundle import Bundle, Model, load_bundle
+from ..detection import Audio, speech_blocks
+from ..errors import LabelError, SettingsError
+from ..formats.textgrids import Interval, write_textgrid
+from ..phonology import is_silence, is_unknown_word, parse_phone
+from ..text.words import Word
+from ..timing import HOP_S, SAMPLE_RATE, frame_time
+from .phone_evidence import PhoneEvidence, label_scores, likeness_matrix, phone_evidence
+from .viterbi import STATES_PER_UNIT, best_starts, refined_edges
 
 UNKNOWN_WORD = "spn"
 WORD_BREAK = "|"
@@ -32,12 +33,6 @@ MISFIT_CONFIDENCE = 0.26
 _MIN_PHONES_TO_JUDGE = 6
 _MIN_STRAY_SPEECH_S = 0.2
 _PAUSE, _UNKNOWN = 0, 1  # The first columns of the scores; each distinct label follows.
-
-
-@dataclass(frozen=True)
-class Word:
-    text: str
-    phones: tuple[str, ...]  # Empty where no pronunciation is known.
 
 
 @dataclass(frozen=True)
@@ -102,7 +97,7 @@ def transcript_words(
         ]
     if ipa is not None or text is None or language is None:
         raise SettingsError("give either IPA, or text with its language")
-    from phonoscope.text.pronunciation import Pronouncer  # Not before: it needs Word.
+    from ..text.pronunciation import Pronouncer  # Not before: IPA needs no spelling rules.
 
     return Pronouncer(language, None if lexicon is None else Path(lexicon)).words(text)
 
@@ -125,11 +120,11 @@ def align_audio(
     if len(units) == 1:
         raise LabelError("the transcript has nothing to align")
     bundle = load_bundle(model)
-    heard = listen(bundle, speech_blocks(audio, sample_rate, channel))
+    evidence = phone_evidence(bundle, speech_blocks(audio, sample_rate, channel))
     needed = sum(bool(unit.label) for unit in units)
-    if needed * STATES_PER_UNIT > len(heard.phones):
-        raise LabelError(f"{needed} phones can't be said in {heard.duration_s:.2f} s of audio")
-    alignment = _collect(words, *_place(units, heard, bundle), heard)
+    if needed * STATES_PER_UNIT > len(evidence.phones):
+        raise LabelError(f"{needed} phones can't be said in {evidence.duration_s:.2f} s of audio")
+    alignment = _collect(words, *_place(units, evidence, bundle), evidence)
     confidences = [each.confidence for each in alignment.phones if not is_unknown_word(each.label)]
     if must_fit and len(confidences) >= _MIN_PHONES_TO_JUDGE and np.mean(confidences) < MISFIT_CONFIDENCE:
         raise LabelError(f"the transcript doesn't fit the audio (mean confidence {np.mean(confidences):.2f})")
@@ -147,7 +142,9 @@ def _units(words: Iterable[Word]) -> Iterator[_Unit]:
             yield _Unit("", -1, PAUSE_COST if position == len(labels) else PAUSE_IN_WORD_COST)
 
 
-def _place(units: list[_Unit], heard: Heard, bundle: Bundle) -> tuple[list[_Unit], np.ndarray, list[float]]:
+def _place(
+    units: list[_Unit], evidence: PhoneEvidence, bundle: Bundle
+) -> tuple[list[_Unit], np.ndarray, list[float]]:
     """The units that were said, their [units + 1] edges in frames, and their confidences."""
     classes, shares = bundle.manifest.phones, np.array(bundle.manifest.phone_shares, np.float32)
     labels = dict.fromkeys(unit.label for unit in units)
@@ -155,12 +152,12 @@ def _place(units: list[_Unit], heard: Heard, bundle: Bundle) -> tuple[list[_Unit
     column_of = {label: _PAUSE if is_silence(label) else _UNKNOWN for label in labels}
     column_of |= {label: column for column, label in enumerate(phones, _UNKNOWN + 1)}
     matrix = likeness_matrix(phones, classes)
-    probabilities = heard.phones @ matrix
+    probabilities = evidence.phones @ matrix
     scores = label_scores(probabilities, shares, matrix)
     scores[:, _UNKNOWN] += UNKNOWN_SPEECH_SCORE
     scores[:, _PAUSE] = np.maximum(scores[:, _PAUSE], STRAY_SPEECH_SCORE)
     # An edge lies between two frames.
-    changes = BOUNDARY_WEIGHT * (heard.boundaries + np.roll(heard.boundaries, 1)) / 2
+    changes = BOUNDARY_WEIGHT * (evidence.boundaries + np.roll(evidence.boundaries, 1)) / 2
 
     columns = np.array([column_of[unit.label] for unit in units])
     optional, costs = np.array([not unit.label for unit in units]), np.array([unit.cost for unit in units])
@@ -182,10 +179,14 @@ def _place(units: list[_Unit], heard: Heard, bundle: Bundle) -> tuple[list[_Unit
 
 
 def _collect(
-    words: Sequence[Word], units: list[_Unit], edges: np.ndarray, confidences: list[float], heard: Heard
+    words: Sequence[Word],
+    units: list[_Unit],
+    edges: np.ndarray,
+    confidences: list[float],
+    evidence: PhoneEvidence,
 ) -> Alignment:
     times_s = (frame_time(edges) - HOP_S / 2).round(4)
-    times_s[0], times_s[-1] = 0, heard.duration_s
+    times_s[0], times_s[-1] = 0, evidence.duration_s
     placed = [
         AlignedPhone(unit.label, float(start), float(end), round(confidence, 3))
         for unit, start, end, confidence in zip(units, times_s, times_s[1:], confidences, strict=False)
@@ -205,4 +206,4 @@ def _collect(
         if is_stray and not any(other.start <= each.start < other.end for other in doubtful):
             doubtful.append(Interval(each.start, each.end, "speech that the transcript lacks"))
     doubtful.sort(key=lambda each: each.start)
-    return Alignment(aligned_words, [phone for _, phone in spoken], doubtful, heard.duration_s)
+    return Alignment(aligned_words, [phone for _, phone in spoken], doubtful, evidence.duration_s)

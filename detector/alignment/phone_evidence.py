@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from phonoscope.bundle import Bundle
-from phonoscope.errors import AudioError, BundleError
-from phonoscope.inference.forecast import HEAD_COUNT
-from phonoscope.inference.steps import Steps
-from phonoscope.phonology import PLACES, Phone, parse_phone
-from phonoscope.timing import SAMPLE_RATE
+from ..bundle import Bundle
+from ..errors import AudioError
+from ..inference.steps import Steps
+from ..manifest import BOUNDARY_HEAD, PHONE_HEAD
+from ..phonology import PLACES, Phone, parse_phone
+from ..timing import SAMPLE_RATE
 
 MAX_MINUTES = 30
 # Retroflex and dental share a score, or boundaries would carry that label into an evaluation of it.
@@ -26,34 +26,37 @@ PRIOR_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
-class Heard:
+class PhoneEvidence:
     phones: np.ndarray  # [frames, classes] probabilities; the first class is silence.
     boundaries: np.ndarray  # [frames] log odds that a boundary is near.
     duration_s: float
 
 
-def listen(bundle: Bundle, blocks: Iterable[np.ndarray]) -> Heard:
+def phone_evidence(bundle: Bundle, blocks: Iterable[np.ndarray]) -> PhoneEvidence:
     """`blocks` are at 16 kHz."""
-    manifest = bundle.manifest
-    if len(manifest.phones) < 2 or len(manifest.phones) != len(manifest.phone_shares):
-        raise BundleError(f"{bundle.folder.name}: has no phone head to align with; use a `live` bundle")
-    steps, first = Steps(bundle, run_network=True), len(manifest.features) + HEAD_COUNT
-    parts = []
+    steps = Steps(bundle, [PHONE_HEAD, BOUNDARY_HEAD])
+    parts: dict[str, list[np.ndarray]] = {PHONE_HEAD: [], BOUNDARY_HEAD: []}
+
+    def keep_answers() -> None:
+        for head, kept in parts.items():
+            kept.append(steps.answering(head)[:, steps.spec.outputs(head)].copy())
+
     for block in blocks:
         if steps.tape.end + len(block) > MAX_MINUTES * 60 * SAMPLE_RATE:
             raise AudioError(
                 f"over {MAX_MINUTES} minutes is too long to align at once; cut the recording and its "
                 "transcript into parts"
             )
-        parts.append(steps.push(block)[:, first:].copy())
+        steps.push(block)
+        keep_answers()
     duration_s = steps.tape.end / SAMPLE_RATE
-    parts.append(steps.finish()[:, first:])
-    logits = np.concatenate([part for part in parts if len(part)])[manifest.delay_frames :]
-    phones = logits[:, 1:]
+    steps.finish()
+    keep_answers()
+    phones, boundaries = (np.concatenate(kept) for kept in parts.values())
     phones -= phones.max(1, keepdims=True)
     np.exp(phones, out=phones)
     phones /= phones.sum(1, keepdims=True)
-    return Heard(phones, logits[:, 0].copy(), duration_s)
+    return PhoneEvidence(phones, boundaries[:, 0], duration_s)
 
 
 def likeness_matrix(labels: Iterable[str], classes: Sequence[str]) -> np.ndarray:

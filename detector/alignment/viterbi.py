@@ -1,7 +1,8 @@
 """The best way through a chain of units, some of which may be left out."""
 
 import numpy as np
-from numba import njit
+
+from ..compiling import compiled
 
 # Only this many states around the best one are kept, so that memory grows with the audio alone.
 BEAM_STATES = 768
@@ -10,7 +11,7 @@ _IMPOSSIBLE = -1e30
 _STAY, _ADVANCE, _SKIP = 0, 1, 2
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def best_starts(
     scores: np.ndarray, columns: np.ndarray, optional: np.ndarray, costs: np.ndarray, changes: np.ndarray
 ) -> np.ndarray:
@@ -68,7 +69,7 @@ def best_starts(
     return starts
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def refined_edges(
     scores: np.ndarray, columns: np.ndarray, edges: np.ndarray, changes: np.ndarray, temperature: float
 ) -> np.ndarray:

@@ -8,10 +8,10 @@ from typing import Any, Self, cast
 import av
 import numpy as np
 
-from phonoscope.errors import AudioError
-from phonoscope.files import find_files
-from phonoscope.front_end.resampling import Resampler, check_sample_rate
-from phonoscope.front_end.samples import Mixer
+from ..errors import AudioError
+from ..files import find_files
+from ..front_end.resampling import Resampler, check_sample_rate
+from ..front_end.samples import Mixer
 
 AUDIO_SUFFIXES = frozenset(
     ".3gp .aac .aif .aifc .aiff .amr .au .caf .flac .m4a .m4b .mka .mkv .mov .mp2 .mp3 .mp4 .nist .oga "  # noqa: SIM905

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import IO, TYPE_CHECKING
 
-import numba
 import numpy as np
 
-from phonoscope.formats.tables import spreadsheet_text
+from ..compiling import compiled
+from .tables import spreadsheet_text
 
 if TYPE_CHECKING:
-    from phonoscope.frames import Frames
+    from ..frames import Frames
 
 _DECIMALS = {"time": 4, "intensity": 1, "f0": 1, "f1": 1, "f2": 1, "f3": 1}
 _PROBABILITY_DECIMALS = 3
@@ -105,7 +105,7 @@ _THOUSANDTHS = np.array([list(b"%.3f   " % (count / 1000)) for count in range(10
 _SCALES = 10.0 ** np.arange(5)
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def _write_rows(
     table: np.ndarray, decimals: np.ndarray, texts: np.ndarray, bounds: np.ndarray, out: np.ndarray
 ) -> np.uint64:
@@ -141,7 +141,7 @@ def _write_rows(
     return at
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@compiled(inline="always")
 def _write_number(value: float, decimals: np.uint64, out: np.ndarray, at: np.uint64) -> np.uint64:
     units = np.uint64(np.int64(abs(value) * _SCALES[decimals] + 0.5))
     if value < 0 and units:

@@ -9,9 +9,9 @@ from typing import IO
 
 import numpy as np
 
-from phonoscope.formats.textgrids import TIER_LIST_LINE, Interval, textgrid_lines
-from phonoscope.frames import Frames
-from phonoscope.timing import HOP_S
+from ..frames import Frames
+from ..timing import HOP_S
+from .textgrids import TIER_LIST_LINE, Interval, textgrid_lines
 
 FORMAT_VERSION = 1
 # A comment, on a line that all readers skip. Praat drops it on saving, and any other edit breaks the

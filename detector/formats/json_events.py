@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from phonoscope.formats.export import column_decimals
-from phonoscope.frames import Forecast
+from ..frames import Forecast
+from .export import column_decimals
 
 
 def forecast_json(forecast: Forecast) -> bytes:

@@ -7,8 +7,8 @@ from typing import TypeVar
 import msgspec
 import yaml
 
-from phonoscope.errors import SettingsError
-from phonoscope.files import read_text
+from ..errors import SettingsError
+from ..files import read_text
 
 MAX_YAML_BYTES = 1 << 20
 MAX_YAML_DEPTH = 32

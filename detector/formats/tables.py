@@ -7,8 +7,8 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from phonoscope.errors import CorpusError
-from phonoscope.files import read_text
+from ..errors import CorpusError
+from ..files import read_text
 
 _DELIMITERS = "\t,;|"
 # The header is looked for in so many rows, since titles and notes may stand above it.

@@ -11,9 +11,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from phonoscope.errors import LabelError
-from phonoscope.files import atomic_write, read_text
-from phonoscope.phonology import is_silence, is_unknown_word, sampa_to_ipa
+from ..errors import LabelError
+from ..files import atomic_write, read_text
+from ..phonology import is_silence, is_unknown_word, sampa_to_ipa
 
 MAX_TEXTGRID_BYTES = 128 << 20
 TIER_LIST_LINE = "item []:\n"

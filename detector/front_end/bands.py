@@ -1,9 +1,11 @@
 """The `live` front end: mel bands with running statistics, causal and the same at any level."""
 
 import numpy as np
-from numba import njit
 
-from phonoscope.front_end.filterbank import (
+from ..compiling import compiled
+from ..lanes import LANES, load, log2, store
+from ..timing import FRAME_SAMPLES, HOP_S, SAMPLE_RATE
+from .filterbank import (
     BIN_HZ,
     Filterbank,
     band_powers,
@@ -12,8 +14,6 @@ from phonoscope.front_end.filterbank import (
     regular_starts,
     triangles,
 )
-from phonoscope.lanes import LANES, load, log2, store
-from phonoscope.timing import FRAME_SAMPLES, HOP_S, SAMPLE_RATE
 
 BANDS = 64
 # 2.5 ms short of the frame's end, which leaves the resampler its share of the look-ahead.
@@ -56,14 +56,14 @@ _WINDOW, _EMPHASIS = _FILTERBANK.window, _FILTERBANK.emphasis
 _WEIGHTS, _SPANS = _FILTERBANK.weights, _FILTERBANK.spans
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def fill_inputs(samples: np.ndarray, first_start: int, statistics: np.ndarray, inputs: np.ndarray) -> None:
     """Fills [frames, INPUTS] for the frames from `first_start` on."""
     starts = regular_starts(first_start, len(inputs))
     normalise(band_powers(samples, starts, _WINDOW, _EMPHASIS, _WEIGHTS, _SPANS), statistics, inputs)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) -> None:
     """[frames, BANDS] powers to [frames, INPUTS]: the spectrum's shape, its level, speech and noise."""
     logs = np.empty(BANDS, np.float32)
@@ -85,7 +85,7 @@ def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) ->
 
         above_floor = _follow_floor(pooled, statistics, row[BANDS + _LEVELS + _POOLED :])
         loudness = np.log(total / peak + _RANGE)
-        speech = min(max(above_floor - 1, 0), 1) * min(max(loudness / 3 + 2.3, 0), 1)  # type: ignore[operator]
+        speech = min(max(above_floor - 1, 0), 1) * min(max(loudness / 3 + 2.3, 0), 1)
         seen = statistics[_SPEECH_SEEN] = min(statistics[_SPEECH_SEEN] + speech, _MEMORY_FRAMES)
         for group in range(_POOLED):
             shape = statistics[_SPEECH_SHAPE + group]
@@ -98,7 +98,7 @@ def normalise(powers: np.ndarray, statistics: np.ndarray, inputs: np.ndarray) ->
         row[BANDS + 3] = np.sqrt(seen / _MEMORY_FRAMES)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _follow_floor(pooled: np.ndarray, statistics: np.ndarray, heights: np.ndarray) -> np.float32:
     """Tracks the quietest recent level of each group of bands. Gives the mean height above it."""
     first = statistics[_FRAMES_SEEN] == 0

@@ -6,10 +6,10 @@ NumPy's FFT alone takes longer than the network. This one has a frame in each la
 from typing import Any
 
 import numpy as np
-from numba import njit
 
-from phonoscope.lanes import LANES, load, spread, step, store
-from phonoscope.timing import HOP_SAMPLES, SAMPLE_RATE
+from ..compiling import compiled
+from ..lanes import LANES, load, spread, step, store
+from ..timing import HOP_SAMPLES, SAMPLE_RATE
 
 FFT_SIZE = 512
 BIN_HZ = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE)
@@ -52,12 +52,12 @@ class Filterbank:
         return band_powers(samples, starts, self.window, self.emphasis, self.weights, self.spans)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def regular_starts(first_start: int, count: int) -> np.ndarray:
     return first_start + HOP_SAMPLES * np.arange(count)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def band_powers(
     samples: np.ndarray,
     starts: np.ndarray,

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from phonoscope.front_end.filterbank import (
+from ..timing import FRAME_SAMPLES, SAMPLE_RATE, frame_count
+from .filterbank import (
     BIN_HZ,
     FFT_SIZE,
     Filterbank,
@@ -11,7 +12,6 @@ from phonoscope.front_end.filterbank import (
     regular_starts,
     triangles,
 )
-from phonoscope.timing import FRAME_SAMPLES, SAMPLE_RATE, frame_count
 
 CEPSTRA = 13
 COEFFICIENTS = 3 * CEPSTRA

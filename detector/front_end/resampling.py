@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from phonoscope.errors import AudioError
-from phonoscope.timing import SAMPLE_RATE
+from ..errors import AudioError
+from ..timing import SAMPLE_RATE
 
 MIN_SAMPLE_RATE = 4_000
 MAX_SAMPLE_RATE = 768_000

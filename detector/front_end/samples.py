@@ -1,10 +1,10 @@
 """Arrays as users hold them, of any sample type and channel layout, to mono float32."""
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from phonoscope.errors import AudioError
+from ..compiling import compiled
+from ..errors import AudioError
 
 MAX_CHANNELS = 64
 # Float audio may overshoot full scale, but not by 40 dB: that is integer audio, cast and not scaled.
@@ -126,7 +126,7 @@ def _scaled(array: np.ndarray) -> np.ndarray:
     return scaled
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def _is_usable(samples: np.ndarray) -> bool:
     usable = True
     for index in range(samples.size):
@@ -134,7 +134,7 @@ def _is_usable(samples: np.ndarray) -> bool:
     return usable
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def _blend(samples: np.ndarray, state: np.ndarray) -> np.ndarray:
     """[samples, channels] to [samples]. `state` [5, channels] carries the running sums and polarities."""
     mean, power, earlier_power, agreement, polarity = state[0], state[1], state[2], state[3], state[4]

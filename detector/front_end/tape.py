@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phonoscope.timing import MARGIN_SAMPLES
+from ..timing import MARGIN_SAMPLES
 
 _SPARE_SAMPLES = 8_000
 

@@ -1,14 +1,13 @@
 """The forecast heads' logits to `next_*` columns, which wait for their row, and events, which don't."""
 
 import numpy as np
-from numba import njit
 
-from phonoscope.columns import FORECAST_MANNERS, FORECAST_PLACES, FORECASTS
-from phonoscope.frames import Forecast
-from phonoscope.timing import frame_time
+from ..columns import FORECAST_MANNERS, FORECAST_PLACES, FORECASTS
+from ..compiling import compiled
+from ..frames import Forecast
+from ..manifest import FEATURE_HEAD, FORECAST_HEAD, FORECAST_SIZE, NetworkSpec
+from ..timing import frame_time
 
-# The heads: whether the newest frame is a vowel, then one for each column.
-HEAD_COUNT = 1 + len(FORECASTS)
 # The columns are filled while the log odds of a vowel are above this. At even odds they would be empty for
 # the end of one vowel in five, which is where they know most.
 VOWEL_GATE = -1.75
@@ -21,18 +20,19 @@ _NONE = -1
 class Forecaster:
     """An event needs a chance of `threshold` that this is a vowel, with a consonant of that place next."""
 
-    def __init__(self, first_head: int, first_column: int, delay_frames: int, threshold: float) -> None:
-        self._first_head = first_head
+    def __init__(self, spec: NetworkSpec, first_column: int, threshold: float) -> None:
+        self._first_head = spec.outputs(FORECAST_HEAD).start
         self._first_column = first_column
         self._threshold = float(threshold)
-        self._waiting = np.empty((delay_frames + 1, _WIDTH))
+        self._waiting = np.empty((spec.heads[FEATURE_HEAD].delay_frames + 1, _WIDTH))
         self._announced = np.full(2, _NONE)  # The place and manner of this vowel's last event.
 
-    def read(self, logits: np.ndarray, first_step: int, table: np.ndarray) -> list[Forecast]:
+    def read(self, logits: np.ndarray, first_step: int, first_row: int, table: np.ndarray) -> list[Forecast]:
         """Takes the logits of the next steps, and fills the rows that those steps make ready."""
         events = _forecast(
             logits,
             first_step,
+            first_row,
             self._first_head,
             self._first_column,
             self._threshold,
@@ -54,10 +54,11 @@ class Forecaster:
         ]
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def _forecast(
     logits: np.ndarray,
     first_step: int,
+    first_row: int,
     first_head: int,
     first_column: int,
     threshold: float,
@@ -76,7 +77,7 @@ def _forecast(
         else:
             values[0] = 1 / (1 + np.exp(-heads[1]))
             place = _softmax(heads[1 + _PLACES : 1 + _MANNERS], values[_PLACES:_MANNERS])
-            manner = _softmax(heads[1 + _MANNERS : HEAD_COUNT], values[_MANNERS:])
+            manner = _softmax(heads[1 + _MANNERS : FORECAST_SIZE], values[_MANNERS:])
             consonant_follows = values[0] / (1 + np.exp(-heads[0]))
             place_probability, manner_probability = values[_PLACES + place], values[_MANNERS + manner]
             is_news = place != announced[0] or (manner != announced[1] and manner_probability >= threshold)
@@ -86,15 +87,15 @@ def _forecast(
                 event[0], event[1], event[2] = step, place, place_probability
                 event[3], event[4] = manner, manner_probability
                 event_count += 1
-        row = index - (len(logits) - len(table))
-        if row >= 0:
+        row = step + 1 - len(waiting) - first_row
+        if 0 <= row < len(table):
             oldest = waiting[(step + 1) % len(waiting)]
             for column in range(_WIDTH):
                 table[row, first_column + column] = oldest[column]
     return events[:event_count] if event_count else None
 
 
-@njit(cache=True, nogil=True, error_model="numpy", inline="always")
+@compiled(inline="always")
 def _softmax(logits: np.ndarray, probabilities: np.ndarray) -> int:
     """Also gives the likeliest."""
     best = int(logits.argmax())

@@ -3,8 +3,8 @@
 import numpy as np
 from onnxruntime import InferenceSession, IOBinding
 
-from phonoscope.errors import BundleError
-from phonoscope.front_end import bands
+from ..errors import BundleError
+from ..front_end import bands
 
 INPUT, OUTPUT = "inputs", "logits"
 MEMORIES = ("past_inputs", "past_hidden")

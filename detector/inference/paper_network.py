@@ -4,9 +4,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from onnxruntime import InferenceSession
 
-from phonoscope.errors import BundleError
-from phonoscope.front_end.mfcc import COEFFICIENTS, DELTA_REACH, Mfcc
-from phonoscope.timing import FRAME_SAMPLES
+from ..errors import BundleError
+from ..front_end.mfcc import COEFFICIENTS, DELTA_REACH, Mfcc
+from ..timing import FRAME_SAMPLES
 
 WINDOW_FRAMES = 40
 FRAMES_BEFORE = WINDOW_FRAMES // 2

@@ -1,24 +1,23 @@
 """Kernels that fill a stream's rows."""
 
 import numpy as np
-from numba import njit
 
-from phonoscope.lanes import LANES, load, spread, total
-from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE
+from ..compiling import compiled
+from ..lanes import LANES, load, spread, total
+from ..timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE
 
 SILENCE_DBFS = -120.0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
-def fill_features(logits: np.ndarray, feature_count: int, table: np.ndarray) -> None:
-    """From the last rows of `logits`: a recording's first steps answer for frames before its start."""
+@compiled()
+def fill_features(logits: np.ndarray, first_output: int, feature_count: int, table: np.ndarray) -> None:
     for row in range(len(table)):
-        heads, cells = logits[len(logits) - len(table) + row], table[row, 1:]
+        heads, cells = logits[row, first_output:], table[row, 1:]
         for feature in range(feature_count):
             cells[feature] = np.float32(1) / (np.float32(1) + np.exp(-heads[feature]))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled()
 def fill_measures(
     samples: np.ndarray, first_start: int, first_row: int, voice: np.ndarray, column: int, table: np.ndarray
 ) -> None:

@@ -1,52 +1,75 @@
-"""When a network can take its next steps, and which rows they make ready."""
+"""When a network can take its next steps, and which frames they answer for."""
+
+from collections.abc import Collection
 
 import numpy as np
 
-from phonoscope.bundle import Bundle
-from phonoscope.front_end.tape import Tape
-from phonoscope.inference.forecast import HEAD_COUNT
-from phonoscope.inference.live_network import LiveNetwork
-from phonoscope.inference.paper_network import PaperNetwork
-from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, SAMPLE_RATE, frame_count
+from ..bundle import Bundle
+from ..errors import BundleError
+from ..front_end.tape import Tape
+from ..manifest import FEATURE_HEAD, NetworkSpec
+from ..timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, SAMPLE_RATE, frame_count
+from .live_network import LiveNetwork
+from .paper_network import PaperNetwork
 
-_NO_LOGITS = np.zeros((0, 0), np.float32)
+_RUNNERS: dict[str, type[LiveNetwork | PaperNetwork]] = {"bands-64": LiveNetwork, "mfcc-39": PaperNetwork}
 
 
 class Steps:
-    """Step `i` reads frame `i` and answers for row `i - delay_frames`. Or it only counts, with no network."""
+    """Runs the cheapest network that has these heads. With none, it only counts the frames.
 
-    def __init__(self, bundle: Bundle, run_network: bool) -> None:
-        manifest = bundle.manifest
-        kind = LiveNetwork if manifest.kind == "live" else PaperNetwork
-        other_heads = HEAD_COUNT + 1 + len(manifest.phones) if manifest.kind == "live" else 0
-        self._network = kind(bundle.network, len(manifest.features) + other_heads) if run_network else None
-        self._step_samples = kind.step_samples
-        self._delay_frames = manifest.delay_frames
-        self.lookahead_s = lookahead_s(manifest.delay_frames, kind.step_samples)
+    Step `i` reads frame `i`. A row is ready once the feature head has answered for it.
+    """
+
+    def __init__(self, bundle: Bundle, heads: Collection[str]) -> None:
+        name = bundle.manifest.network_with([FEATURE_HEAD, *heads])
+        if name is None:
+            raise BundleError(f"{bundle.folder.name}: has no {' or '.join(heads)} head; use a `live` bundle")
+        self.spec = spec = bundle.manifest.networks[name]
+        runner = _RUNNERS[spec.front_end.name]
+        self._network = runner(bundle.session(name), spec.output_count) if heads else None
+        self._step_samples = runner.step_samples
+        self._delays = {head: spec.heads[head].delay_frames for head in (FEATURE_HEAD, *heads)}
         self.tape = Tape()
-        self.step_count = self.row_count = 0
+        self._no_logits = np.zeros((0, spec.output_count), np.float32)
+        self.logits = self._no_logits  # [steps, outputs] of the last push. They hold until the next.
+        self.first_step = self.step_count = self.row_count = 0
+        self._frame_total = 1 << 62  # Not known before the end.
 
-    def push(self, samples: np.ndarray, last: bool = False) -> np.ndarray:
-        """[steps, outputs] logits of the steps that 16 kHz samples allow. The new rows stay on the tape."""
-        tape, done = self.tape, self.step_count
-        frames_before = frame_count(tape.end) if last else 0
-        tape.append(samples, self.row_count * HOP_SAMPLES - MARGIN_SAMPLES)
-        if last:
-            steps = frames_before + self._delay_frames
-        else:
-            steps = (tape.end - self._step_samples) // HOP_SAMPLES + 1
-        if steps <= done:
-            return _NO_LOGITS
-        self.step_count, self.row_count = steps, max(0, steps - self._delay_frames)
-        if self._network is None:
-            return _NO_LOGITS
-        return self._network.read(tape.samples, done * HOP_SAMPLES - tape.offset, steps - done, last)
+    def push(self, samples: np.ndarray) -> None:
+        """Takes the steps that 16 kHz samples allow. The new rows stay on the tape."""
+        self.tape.append(samples, self.row_count * HOP_SAMPLES - MARGIN_SAMPLES)
+        self._step_to((self.tape.end - self._step_samples) // HOP_SAMPLES + 1, last=False)
 
-    def finish(self) -> np.ndarray:
-        """The steps past the recording's end that its last rows wait for."""
-        return self.push(self.tape.continuation(self._delay_frames * HOP_SAMPLES), last=True)
+    def finish(self) -> None:
+        """Takes the steps past the recording's end that its last frames wait for."""
+        tape, delay_frames = self.tape, max(self._delays.values())
+        self._frame_total = frame_count(tape.end)
+        tape.append(
+            tape.continuation(delay_frames * HOP_SAMPLES), self.row_count * HOP_SAMPLES - MARGIN_SAMPLES
+        )
+        self._step_to(self._frame_total + delay_frames, last=True)
+
+    def answering(self, head: str) -> np.ndarray:
+        """The rows of `logits` in which this head answers for a frame of the recording, the next in order.
+
+        They keep every output, and so stay contiguous; `spec.outputs(head)` picks the head's own.
+        """
+        first_frame = self.first_step - self._delays[head]
+        return self.logits[max(0, -first_frame) : max(0, self._frame_total - first_frame)]
+
+    def _step_to(self, step_count: int, last: bool) -> None:
+        done = self.first_step = self.step_count
+        self.logits = self._no_logits
+        if step_count > done:
+            self.step_count = step_count
+            self.row_count = min(max(0, step_count - self._delays[FEATURE_HEAD]), self._frame_total)
+            if self._network is not None:
+                first_start = done * HOP_SAMPLES - self.tape.offset
+                self.logits = self._network.read(self.tape.samples, first_start, step_count - done, last)
 
 
-def lookahead_s(delay_frames: int, step_samples: int) -> float:
-    """The audio needed past a frame's own end."""
-    return (delay_frames * HOP_SAMPLES + step_samples - FRAME_SAMPLES) / SAMPLE_RATE
+def lookahead_s(spec: NetworkSpec, head: str = FEATURE_HEAD) -> float:
+    """The audio that a head needs past a frame's own end."""
+    step_samples = _RUNNERS[spec.front_end.name].step_samples
+    return (spec.heads[head].delay_frames * HOP_SAMPLES + step_samples - FRAME_SAMPLES) / SAMPLE_RATE

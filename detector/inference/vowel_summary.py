@@ -1,8 +1,9 @@
 """The current vowel's F1-F3 so far, as a few numbers, and the `formant_retroflex` column made from them."""
 
-import numba
 import numpy as np
 from onnxruntime import InferenceSession
+
+from ..compiling import compiled
 
 FORMANTS = 3
 # Each statistic has a value per formant, in kHz. `quick` and `slow` are averages that forget, and
@@ -24,7 +25,7 @@ def new_state() -> np.ndarray:
     return np.zeros(SUMMARY_SIZE)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def summarise_vowels(
     voice: np.ndarray, in_vowel: np.ndarray, state: np.ndarray, summaries: np.ndarray, rows: np.ndarray
 ) -> int:

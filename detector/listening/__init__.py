@@ -1,1 +1,1 @@
-"""`phonoscope listen`: the microphone and its display."""
+"""The microphone, and recording from it."""

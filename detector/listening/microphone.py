@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from phonoscope.errors import DeviceError
-from phonoscope.front_end.samples import Mixer
+from ..errors import DeviceError
+from ..front_end.samples import Mixer
 
 BLOCK_S = 0.01
 MAX_BACKLOG_S = 30.0

@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 import regex
 
-from phonoscope.errors import LabelError
-from phonoscope.formats.settings import load_yaml
-from phonoscope.text.rewriting import Rules
-from phonoscope.text.segments import segment
+from ..errors import LabelError
+from ..formats.settings import load_yaml
+from .rewriting import Rules
+from .segments import segment
 
 PROGRAM = "espeak-ng"
 HOW_TO_INSTALL = (

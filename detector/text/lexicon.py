@@ -7,12 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from phonoscope.errors import LabelError
-from phonoscope.files import read_text
-from phonoscope.formats.settings import load_yaml
-from phonoscope.phonology import is_silence, is_unknown_word
-from phonoscope.text.segments import segment, split_symbol
-from phonoscope.text.transcripts import fold
+from ..errors import LabelError
+from ..files import read_text
+from ..formats.settings import load_yaml
+from ..phonology import is_silence, is_unknown_word
+from .segments import segment, split_symbol
+from .transcripts import fold
 
 MAX_LEXICON_BYTES = 128 << 20
 LEXICON_NAME = "lexicon.tsv"  # In a corpus.

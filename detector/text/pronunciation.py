@@ -6,13 +6,13 @@ from pathlib import Path
 
 import regex
 
-from phonoscope.alignment.aligner import Word
-from phonoscope.errors import SettingsError
-from phonoscope.text import espeak
-from phonoscope.text.lexicon import Lexicon
-from phonoscope.text.segments import segment
-from phonoscope.text.spelling import SPELLED_LANGUAGES, load_spelling
-from phonoscope.text.transcripts import fold, split_compound, split_words
+from ..errors import SettingsError
+from . import espeak
+from .lexicon import Lexicon
+from .segments import segment
+from .spelling import SPELLED_LANGUAGES, load_spelling
+from .transcripts import fold, split_compound, split_words
+from .words import Word
 
 MAX_WORD_CHARACTERS = 100
 

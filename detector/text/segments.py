@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import regex
 
-from phonoscope.errors import LabelError
-from phonoscope.phonology import parse_phone
+from ..errors import LabelError
+from ..phonology import parse_phone
 
 _PROSODY = regex.compile(r"[ˈˌ.‿˥-˩↓↑↗↘\p{N}]")
 _DIACRITICS = regex.compile(r"[\p{M}ː]+")

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 import regex
 
-from phonoscope.formats.settings import load_yaml
-from phonoscope.text.rewriting import Rules
+from ..formats.settings import load_yaml
+from .rewriting import Rules
 
 _FOLDER = Path(__file__).parents[1] / "data" / "spelling"
 _DEVANAGARI_START = 0x0900

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import (
+from ..lanes import (
     LANES,
     alternate,
     larger,
@@ -17,7 +17,7 @@ from phonoscope.lanes import (
     step,
     store,
 )
-from phonoscope.voice.spectrum import BIN_HZ, POWER_START
+from .spectrum import BIN_HZ, POWER_START
 
 BANDS = 6 * LANES  # every other bin, to 6 kHz
 INPUTS = BANDS + LANES

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import (
+from ..lanes import (
     LANES,
     bits_above,
     exp2,
@@ -20,7 +20,7 @@ from phonoscope.lanes import (
     total,
     where_above,
 )
-from phonoscope.voice.envelope import INPUTS
+from .envelope import INPUTS
 
 WIDTH = 8 * LANES
 LAYERS = 4

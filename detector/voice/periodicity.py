@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import LANES, larger, load, multiply_add, root, spread, step, store, total
-from phonoscope.timing import HOP_SAMPLES, SAMPLE_RATE
+from ..lanes import LANES, larger, load, multiply_add, root, spread, step, store, total
+from ..timing import HOP_SAMPLES, SAMPLE_RATE
 
 RATE = SAMPLE_RATE // 2
 BLOCK = HOP_SAMPLES // 2

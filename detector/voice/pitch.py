@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import (
+from ..lanes import (
     LANES,
     Shapes,
     larger,
@@ -18,8 +18,8 @@ from phonoscope.lanes import (
     store,
     where_above,
 )
-from phonoscope.voice.periodicity import RATE
-from phonoscope.voice.pitch_candidates import CUES
+from .periodicity import RATE
+from .pitch_candidates import CUES
 
 HIDDEN = 16
 # All in natural log odds.

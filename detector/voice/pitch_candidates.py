@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import LANES, Shapes, bits_above, larger, load, log2, lowest_bit, spread, step, store
-from phonoscope.voice.periodicity import LAGS, SHORTEST_LAG, measure_correlation
+from ..lanes import LANES, Shapes, bits_above, larger, load, log2, lowest_bit, spread, step, store
+from .periodicity import LAGS, SHORTEST_LAG, measure_correlation
 
 CUES = 18
 _LOWEST_PEAK = np.float32(0.2)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import (
+from ..lanes import (
     LANES,
     Shapes,
     larger,
@@ -21,7 +21,7 @@ from phonoscope.lanes import (
     total,
     where_above,
 )
-from phonoscope.voice.spectrum import BIN_HZ, POWER_START
+from .spectrum import BIN_HZ, POWER_START
 
 _BINS = 176  # 5.5 kHz
 _HZ_PER_RADIAN = _BINS * BIN_HZ / np.pi

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from phonoscope.lanes import LANES, load, multiply_add, reverse, spread, step, store
-from phonoscope.timing import SAMPLE_RATE
+from ..lanes import LANES, load, multiply_add, reverse, spread, step, store
+from ..timing import SAMPLE_RATE
 
 WINDOW_SAMPLES = 512
 BIN_HZ = SAMPLE_RATE / WINDOW_SAMPLES

@@ -1,22 +1,16 @@
 """f0 and F1 to F3, frame by frame. docs/formants.md describes the method."""
 
 import functools
-import zlib
 from pathlib import Path
 
 import numpy as np
 
-from phonoscope import lanes
-from phonoscope.lanes import aligned_record, kernel, record_layout
-from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
-from phonoscope.voice import envelope, formants, periodicity, pitch, pitch_candidates, poles, spectrum
+from ..lanes import aligned_record, kernel, record_layout
+from ..timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
+from . import envelope, formants, periodicity, pitch, pitch_candidates, poles, spectrum
 
 VOICE_COLUMNS = ("f0", "f1", "f2", "f3")
 WEIGHTS = Path(__file__).parents[1] / "data" / "voice.npz"
-# Numba's cache notices changes only to this file and to a kernel's types. So a field of the state is named
-# after the source of the other parts.
-_PARTS = lanes, periodicity, pitch_candidates, pitch, spectrum, envelope, formants, poles
-_SOURCE_CHECKSUM = zlib.crc32(b"".join(Path(str(part.__file__)).read_bytes() for part in _PARTS))
 STATE = record_layout(
     **periodicity.STATE,
     **pitch_candidates.STATE,
@@ -25,7 +19,6 @@ STATE = record_layout(
     **envelope.SCRATCH,
     **formants.STATE,
     **poles.SCRATCH,
-    **{f"source_{_SOURCE_CHECKSUM}": ()},
     started=(),
 )
 # Pitch is decided one frame late, so its newest block begins this far after the frame does.

@@ -7,12 +7,13 @@ from typer.testing import CliRunner
 
 import phonoscope
 from phonoscope.alignment import phone_evidence, viterbi
-from phonoscope.alignment.aligner import Word, align_words
+from phonoscope.alignment.aligner import align_words
 from phonoscope.cli.main import app
 from phonoscope.errors import LabelError, OutputError
 from phonoscope.formats.audio import find_audio, read_speech
 from phonoscope.formats.textgrids import read_phones
 from phonoscope.models import SAMPLE
+from phonoscope.text.words import Word
 
 SAID = "ʃ i | f aʊ n d | ə | s m ɔ l | b l u | b oʊ t | n ɪ ɹ | ð ə | ɹ ɪ v ɚ | "
 SAID += "w ɪ tʃ | w eɪ | ʃ ʊ d | w i | ɡ oʊ"

@@ -1,6 +1,7 @@
 import json
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -12,6 +13,7 @@ import phonoscope
 from phonoscope import models
 from phonoscope.bundle import Bundle
 from phonoscope.errors import BundleError
+from phonoscope.formats.audio import read_speech
 
 SOUND = np.random.default_rng(0).normal(0, 0.1, 4000)
 
@@ -26,6 +28,22 @@ def change(folder, **fields):
     (folder / "manifest.json").write_text(json.dumps(manifest | fields))
 
 
+def network(size, **front_end):
+    heads = {"features": {"size": size, "delay_frames": 5}}
+    return {"network": {"front_end": {"name": "bands-64"} | front_end, "heads": heads}}
+
+
+@pytest.mark.parametrize("kind", ["live", "paper"])
+def test_a_version_1_bundle_gives_the_numbers_that_version_0_1_gave(kind):
+    folder = Path(__file__).with_name("version_1") / kind
+    assert json.loads((folder / "manifest.json").read_bytes())["format_version"] == 1
+    frames = phonoscope.detect(read_speech(models.SAMPLE)[:16000], 16000, model=folder)
+    with np.load(folder.with_suffix(".npz")) as expected:
+        assert frames.columns == tuple(expected["columns"])
+        for column in set(frames.columns) - {"f0", "f1", "f2", "f3"}:
+            np.testing.assert_allclose(frames[column], expected[column], atol=0.005, err_msg=column)
+
+
 def test_a_copy_gives_the_same_frames_and_its_float_network_nearly_so(copy, tmp_path):
     expected = phonoscope.detect(models.SAMPLE).table
     np.testing.assert_array_equal(phonoscope.detect(models.SAMPLE, model=copy).table, expected)
@@ -37,12 +55,15 @@ def test_a_copy_gives_the_same_frames_and_its_float_network_nearly_so(copy, tmp_
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"format_version": 2, "kind": "future"}, "format version 2, newer"),
-        ({"features": ["vowel"]}, "doesn't fit its manifest"),
+        ({"format_version": 3, "kind": "future"}, "format version 3, newer"),
+        ({"features": ["vowel"]}, "has 25 outputs, and needs 1"),
+        ({"features": ["vowel"], "networks": network(1)}, "doesn't fit its manifest"),
         ({"features": ["vowel", "=cmd()"]}, "not a bundle's manifest"),
-        ({"features": ["vowel", "f1"]}, "distinct"),
-        ({"front_end": {"name": "bands-64", "hop_samples": 80}}, "front-end settings"),
-        ({"kind": "paper", "front_end": {"name": "mfcc-39"}}, "doesn't fit its manifest"),
+        ({"features": ["vowel", "f1"], "networks": network(2)}, "distinct"),
+        ({"networks": network(25, hop_samples=80)}, "front-end settings"),
+        ({"networks": network(25, name="mfcc-39")}, "doesn't fit its manifest"),
+        ({"networks": {"../network": network(25)["network"]}}, "not a bundle's manifest"),
+        ({"networks": {}}, "needs a head for its features"),
     ],
 )
 def test_a_wrong_manifest_is_named(copy, fields, message):

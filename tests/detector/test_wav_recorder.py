@@ -3,8 +3,8 @@ import pytest
 import soundfile
 
 from phonoscope.errors import OutputError
-from phonoscope.formats import wav_recorder
-from phonoscope.formats.wav_recorder import record_wav
+from phonoscope.listening import wav_recorder
+from phonoscope.listening.wav_recorder import record_wav
 
 
 def test_the_file_is_whole_after_every_block(tmp_path):

@@ -10,7 +10,7 @@ from live_server import assert_same_rows, server_thread, speech
 
 import phonoscope
 from phonoscope.bundle import load_bundle
-from phonoscope.display.feature_guide import load_guide
+from phonoscope.feature_guide import load_guide
 from phonoscope.models import SAMPLE
 from phonoscope.timing import nearest_frame
 

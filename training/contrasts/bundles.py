@@ -10,12 +10,13 @@ from phonoscope.bundle import load_bundle
 from phonoscope.detection import detect
 from phonoscope.files import atomic_write
 from phonoscope.phone_scores import middle_frames
-from phonoscope.training.contrasts.cells import Cell, Counts, measure_cell
-from phonoscope.training.contrasts.features import digest, file_digest
-from phonoscope.training.contrasts.phones import Language
-from phonoscope.training.contrasts.rows import Languages, Row
-from phonoscope.training.contrasts.sampling import Sample
-from phonoscope.training.contrasts.selection import common_code
+
+from ..paper.features import digest, file_digest
+from ..paper.phones import Language
+from ..paper.sampling import Sample
+from .cells import Cell, Counts, measure_cell
+from .rows import Languages, Row
+from .selection import common_code
 
 RECORDINGS_PER_READING = 256
 

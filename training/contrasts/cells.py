@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from phonoscope.training.contrasts.sampling import Sample
-from phonoscope.training.metrics import aoc_interval, aoc_percent, misordered_pairs
+from ..paper.sampling import Sample
+from ..scoring.metrics import aoc_interval, aoc_percent, misordered_pairs
 
 # Closer together near 0, where good classifiers differ.
 ROC_FALSE_POSITIVE_RATES = np.linspace(0, 1, 41) ** 2

@@ -6,9 +6,10 @@ from typing import get_args
 
 from phonoscope.contrasts import Contrast, load_contrasts
 from phonoscope.errors import SettingsError
-from phonoscope.training.contrasts.config import Config, FeatureSystem
-from phonoscope.training.contrasts.feature_systems import FeatureTable
-from phonoscope.training.contrasts.sampling import classes_of
+
+from ..paper.sampling import classes_of
+from .config import Config, FeatureSystem
+from .feature_systems import FeatureTable
 
 PAPER_CONTRASTS = (
     "p-f",

@@ -8,7 +8,8 @@ import msgspec
 from phonoscope.contrasts import ContrastDefinition
 from phonoscope.errors import SettingsError
 from phonoscope.formats.settings import load_yaml
-from phonoscope.training.contrasts.method import NetworkSettings, SamplingSettings, WindowSettings
+
+from ..paper.method import NetworkSettings, SamplingSettings, WindowSettings
 
 DNN = "dnn"  # the paper's network, trained afresh for each row of a grid
 LIVE_ARCHITECTURE = "live-architecture"  # the `live` bundle's recipe, likewise

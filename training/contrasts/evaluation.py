@@ -8,17 +8,18 @@ import msgspec
 
 from phonoscope.errors import CorpusError, SettingsError
 from phonoscope.files import atomic_write
-from phonoscope.training.contrasts.bundles import BundleRow, Listener
-from phonoscope.training.contrasts.cells import Cell
-from phonoscope.training.contrasts.choice import ChosenContrasts
-from phonoscope.training.contrasts.cluster import Cluster
-from phonoscope.training.contrasts.config import DNN, LIVE_ARCHITECTURE, Config
-from phonoscope.training.contrasts.features import Shard, plan_shards
-from phonoscope.training.contrasts.grids import Layout, grids_for, layouts
-from phonoscope.training.contrasts.phones import Language, tabulate_languages
-from phonoscope.training.contrasts.rows import DnnRow, Languages, Row
-from phonoscope.training.contrasts.selection import group_by_family, select_recordings
-from phonoscope.training.corpora.corpus import Recording, read_corpus
+
+from ..corpora.corpus import Recording, read_corpus
+from ..paper.features import Shard, plan_shards
+from ..paper.phones import Language, tabulate_languages
+from .bundles import BundleRow, Listener
+from .cells import Cell
+from .choice import ChosenContrasts
+from .cluster import Cluster
+from .config import DNN, LIVE_ARCHITECTURE, Config
+from .grids import Layout, grids_for, layouts
+from .rows import DnnRow, Languages, Row
+from .selection import group_by_family, select_recordings
 
 BUNDLE_GRID = "bundle"
 
@@ -94,7 +95,7 @@ def _train_live(
 ) -> list[tuple[Listener, Layout]]:
     if not config.hold_out and "held-out" not in config.grids:
         raise SettingsError(f"the model {LIVE_ARCHITECTURE} needs --hold-out LANGUAGE or --grid held-out")
-    from phonoscope.training.contrasts.live_training import LiveTraining
+    from .live_training import LiveTraining
 
     rows = list(layouts("held-out", families, config.hold_out))
     trainings = [

@@ -9,7 +9,8 @@ from pathlib import Path
 from phonoscope.errors import CorpusError
 from phonoscope.formats.tables import read_table
 from phonoscope.phonology import parse_phone
-from phonoscope.training.corpora.download import download
+
+from ..corpora.download import download
 
 PHOIBLE_URL = (
     "https://raw.githubusercontent.com/phoible/dev/0ec7201d1bbcac64facb2546a6291d5ecee423d8"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from phonoscope.training.contrasts.config import Config, Grid
+from .config import Config, Grid
 
 Codes = tuple[str, ...]
 

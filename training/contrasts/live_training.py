@@ -8,11 +8,12 @@ import msgspec
 from phonoscope.bundle import MANIFEST
 from phonoscope.errors import SettingsError
 from phonoscope.formats.audio import find_audio
-from phonoscope.training.config import TrainingConfig
-from phonoscope.training.contrasts.config import Config
-from phonoscope.training.contrasts.features import digest, file_digest
-from phonoscope.training.corpora.corpus import Recording
-from phonoscope.training.train import train_bundle
+
+from ..bundle.config import TrainingConfig
+from ..bundle.train import train_bundle
+from ..corpora.corpus import Recording
+from ..paper.features import digest, file_digest
+from .config import Config
 
 
 @dataclass(frozen=True)

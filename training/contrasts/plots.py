@@ -10,8 +10,8 @@ from matplotlib import colormaps
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
-from phonoscope.training.contrasts.cells import ROC_FALSE_POSITIVE_RATES
-from phonoscope.training.contrasts.evaluation import Result
+from .cells import ROC_FALSE_POSITIVE_RATES
+from .evaluation import Result
 
 # One scale for every map, so that they can be compared. The root spreads out the small errors.
 _SCALE = PowerNorm(0.5, 0, 50, clip=True)

@@ -6,7 +6,8 @@ from pathlib import Path
 import msgspec
 
 from phonoscope.formats.settings import load_yaml
-from phonoscope.training.contrasts.selection import common_code
+
+from .selection import common_code
 
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):

@@ -11,11 +11,12 @@ import yaml
 from phonoscope.files import atomic_write
 from phonoscope.formats.export import csv_line
 from phonoscope.progress import printable
-from phonoscope.training.contrasts import plots
-from phonoscope.training.contrasts.config import DNN
-from phonoscope.training.contrasts.evaluation import Evaluation
-from phonoscope.training.contrasts.summary import most_confused, ranking, results_table
-from phonoscope.training.report import embed_figure, figure_style, write_report
+
+from ..scoring.report import embed_figure, figure_style, write_report
+from . import plots
+from .config import DNN
+from .evaluation import Evaluation
+from .summary import most_confused, ranking, results_table
 
 RESULTS, REPORT = "results.csv", "report.html"
 _GRID_TITLES = {

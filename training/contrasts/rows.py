@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from phonoscope.training.contrasts.cells import Cell, Counts, measure_cell
-from phonoscope.training.contrasts.config import Protocol
-from phonoscope.training.contrasts.features import digest
-from phonoscope.training.contrasts.fitting import fit_network, score
-from phonoscope.training.contrasts.phones import Language
-from phonoscope.training.contrasts.sampling import (
+from ..paper.features import digest
+from ..paper.fitting import fit_network, score
+from ..paper.phones import Language
+from ..paper.sampling import (
     Sample,
     as_examples,
     draw_test,
@@ -19,7 +17,9 @@ from phonoscope.training.contrasts.sampling import (
     seeded,
     split_language,
 )
-from phonoscope.training.contrasts.search import search_settings
+from .cells import Cell, Counts, measure_cell
+from .config import Protocol
+from .search import search_settings
 
 Languages = tuple[Language, ...]
 

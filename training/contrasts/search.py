@@ -6,17 +6,17 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from phonoscope.training.contrasts.cells import Counts
-from phonoscope.training.contrasts.config import Protocol
-from phonoscope.training.contrasts.fitting import fit_network, score
-from phonoscope.training.contrasts.sampling import (
+from ..paper.fitting import fit_network, score
+from ..paper.sampling import (
     Sample,
     as_examples,
     draw_test,
     draw_training,
     split_language,
 )
-from phonoscope.training.metrics import aoc_percent
+from ..scoring.metrics import aoc_percent
+from .cells import Counts
+from .config import Protocol
 
 JUDGING_SHARE = 0.3
 RANDOM_TRIALS = 6  # before Optuna's estimator takes over

@@ -8,9 +8,10 @@ import langcodes
 
 from phonoscope.errors import CorpusError
 from phonoscope.formats.settings import load_yaml
-from phonoscope.training.contrasts.config import Config
-from phonoscope.training.corpora.corpus import Recording
-from phonoscope.training.corpora.people import recurring_names, speaker_name
+
+from ..corpora.corpus import Recording
+from ..corpora.people import recurring_names, speaker_name
+from .config import Config
 
 
 @cache

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 
-from phonoscope.training.contrasts.cells import Counts
-from phonoscope.training.contrasts.config import DNN
-from phonoscope.training.contrasts.evaluation import Evaluation, Result
-from phonoscope.training.contrasts.published import published_aoc
+from .cells import Counts
+from .config import DNN
+from .evaluation import Evaluation, Result
+from .published import published_aoc
 
 RESULTS_VERSION = 1
 MAX_CONFUSIONS = 10

@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from phonoscope.alignment.aligner import Word, align_audio
-from phonoscope.batch.workers import core_count, run_jobs
+from phonoscope.alignment.aligner import align_audio
 from phonoscope.bundle import load_bundle
 from phonoscope.errors import AudioError, CorpusError, LabelError, SettingsError
 from phonoscope.files import find_files, read_text
 from phonoscope.formats.textgrids import Interval
 from phonoscope.text.lexicon import LEXICON_NAME
 from phonoscope.text.pronunciation import Pronouncer, can_pronounce
-from phonoscope.training.corpora.check import problem_with
-from phonoscope.training.corpora.corpus import (
+from phonoscope.text.words import Word
+from phonoscope.workers import core_count, run_jobs
+
+from .check import problem_with
+from .corpus import (
     UNKNOWN_LANGUAGE,
     Problem,
     Recording,

@@ -6,7 +6,8 @@ from pathlib import Path
 from phonoscope.errors import CorpusError
 from phonoscope.files import atomic_write
 from phonoscope.formats.tables import read_table, spreadsheet_text
-from phonoscope.training.corpora.corpus import INDEX_NAME, INDEX_VERSION, survey_corpus
+
+from .corpus import INDEX_NAME, INDEX_VERSION, survey_corpus
 
 _COLUMNS = ("file", "language", "speaker", "sex", "source", "text", "format_version")
 _ON_ONE_LINE = str.maketrans("\t\n\r", "   ")

@@ -11,7 +11,8 @@ from phonoscope.formats.audio import AudioFile
 from phonoscope.formats.textgrids import read_phones, read_tiers
 from phonoscope.phonology import is_unknown_word, parse_phone
 from phonoscope.progress import track
-from phonoscope.training.corpora.corpus import Problem, Recording, survey_corpus
+
+from .corpus import Problem, Recording, survey_corpus
 
 # Codecs pad and annotators round, so a TextGrid is often a little longer or shorter than its audio.
 MISMATCH_S = 0.25

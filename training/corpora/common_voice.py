@@ -8,8 +8,9 @@ from pathlib import Path
 
 from phonoscope.errors import CorpusError
 from phonoscope.progress import track
-from phonoscope.training.corpora.builder import CorpusBuilder
-from phonoscope.training.corpora.corpus import Problem
+
+from .builder import CorpusBuilder
+from .corpus import Problem
 
 LICENCE = "CC0"
 SPEAKER_CHARACTERS = 16  # Of the 128 hexadecimal digits of an id: enough to tell speakers apart.

@@ -9,10 +9,11 @@ from pathlib import Path
 from phonoscope.errors import CorpusError
 from phonoscope.files import read_text
 from phonoscope.text.lexicon import LEXICON_NAME, Lexicon
-from phonoscope.training.corpora.archives import DamagedArchiveError, read_members
-from phonoscope.training.corpora.builder import CorpusBuilder
-from phonoscope.training.corpora.download import download, remote_bytes
-from phonoscope.training.corpora.recipes import (
+
+from .archives import DamagedArchiveError, read_members
+from .builder import CorpusBuilder
+from .download import download, remote_bytes
+from .recipes import (
     CORPUS_LICENCE,
     CREDIT,
     LEXICON_LICENCE,

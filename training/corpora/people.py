@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from phonoscope.training.corpora.corpus import Recording
+from .corpus import Recording
 
 # Where more of a language's speaker names than this recur in others, they are a numbering, like s1 and s2.
 MAX_RECURRING_SHARE = 0.25

@@ -18,11 +18,12 @@ from sklearn.pipeline import Pipeline
 from phonoscope.bundle import open_session
 from phonoscope.errors import BundleError
 from phonoscope.inference.vowel_summary import INPUT_NAME, OUTPUT_NAME, SUMMARY_SIZE
-from phonoscope.training.corpora.corpus import Recording
-from phonoscope.training.formants.folds import make_folds, retroflex_or_dental
-from phonoscope.training.formants.models import fit_model
-from phonoscope.training.formants.partial_vowels import read_partial_vowels
-from phonoscope.training.metrics import aoc_percent
+
+from ..corpora.corpus import Recording
+from ..scoring.metrics import aoc_percent
+from .folds import make_folds, retroflex_or_dental
+from .models import fit_model
+from .partial_vowels import read_partial_vowels
 
 # All are smooth, so rounding can't flip a result, and cheap enough to run on every frame.
 CANDIDATES = {

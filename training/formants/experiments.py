@@ -10,10 +10,11 @@ import pandas as pd
 
 from phonoscope.errors import CorpusError
 from phonoscope.progress import track
-from phonoscope.training.formants.folds import MIN_PER_CLASS, Folds, make_folds, retroflex_or_dental
-from phonoscope.training.formants.measure import MEANS, trajectory_columns
-from phonoscope.training.formants.models import PAPER_MODELS, WEIGHTED_MODELS, cross_validate
-from phonoscope.training.formants.scores import Estimate, estimate_aoc, independent_groups, score_decisions
+
+from .folds import MIN_PER_CLASS, Folds, make_folds, retroflex_or_dental
+from .measure import MEANS, trajectory_columns
+from .models import PAPER_MODELS, WEIGHTED_MODELS, cross_validate
+from .scores import Estimate, estimate_aoc, independent_groups, score_decisions
 
 RETROFLEX_OR_DENTAL = "retroflex_or_dental"
 SELECTION_MODELS = ("logistic regression", "GDA")

@@ -13,8 +13,9 @@ from phonoscope.files import atomic_write
 from phonoscope.formats.audio import read_speech
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_times
-from phonoscope.training.corpora.corpus import Recording
 from phonoscope.voice.tracker import measure_voice
+
+from ..corpora.corpus import Recording
 
 MEANS = ["f1", "f2", "f3"]
 TRAJECTORY_PERCENTS = (5, 20, 35, 50, 65, 80, 95)

@@ -14,8 +14,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from phonoscope.training.formants.folds import Folds
-from phonoscope.training.formants.mixtures import SemiSupervisedMixture, UnsupervisedMixture
+from .folds import Folds
+from .mixtures import SemiSupervisedMixture, UnsupervisedMixture
 
 # A support vector machine's time grows with the square of this.
 MAX_SVM_VOWELS = 4000

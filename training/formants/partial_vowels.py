@@ -9,15 +9,16 @@ from phonoscope.formats.audio import read_speech
 from phonoscope.inference.vowel_summary import SUMMARY_SIZE, new_state, summarise_vowels
 from phonoscope.progress import track
 from phonoscope.timing import frame_times
-from phonoscope.training.corpora.corpus import Recording
-from phonoscope.training.formants.folds import retroflex_or_dental
-from phonoscope.training.formants.vowels import (
+from phonoscope.voice.tracker import measure_voice
+
+from ..corpora.corpus import Recording
+from .folds import retroflex_or_dental
+from .vowels import (
     VOWEL,
     read_phone_table,
     vowels_before_consonants,
     with_retroflexes,
 )
-from phonoscope.voice.tracker import measure_voice
 
 # Bounds the time, and the weight of the speakers who talk most.
 MAX_VOWELS = 12_000

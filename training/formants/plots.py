@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from phonoscope.training.formants.experiments import Task
-from phonoscope.training.formants.measure import trajectory_columns
+from .experiments import Task
+from .measure import trajectory_columns
 
 MAX_POINTS = 3000
 CLASSES = ("dental", "retroflex")

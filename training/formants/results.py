@@ -12,19 +12,20 @@ from phonoscope.files import atomic_write
 from phonoscope.formats.settings import load_yaml
 from phonoscope.formats.tables import spreadsheet_text
 from phonoscope.progress import printable
-from phonoscope.training.formants.experiments import (
+
+from ..scoring.report import embed_figure, figure_style, write_report
+from .experiments import (
     ALL_MEANS,
     RETROFLEX_OR_DENTAL,
     SELECTION_MODELS,
     Experiment,
     LanguageStudy,
 )
-from phonoscope.training.formants.measure import MEANS, TRAJECTORIES
-from phonoscope.training.formants.models import MAX_SVM_VOWELS
-from phonoscope.training.formants.plots import MAX_POINTS, scatter_figure, trajectory_figure
-from phonoscope.training.formants.study import Study
-from phonoscope.training.formants.table import FORMAT_VERSION
-from phonoscope.training.report import embed_figure, figure_style, write_report
+from .measure import MEANS, TRAJECTORIES
+from .models import MAX_SVM_VOWELS
+from .plots import MAX_POINTS, scatter_figure, trajectory_figure
+from .study import Study
+from .table import FORMAT_VERSION
 
 PUBLISHED = load_yaml(Path(__file__).parent / "published.yaml", dict[str, dict[str, dict[str, float]]])
 RESULTS, CONFUSIONS, VOWELS, REPORT = "results.csv", "confusions.csv", "vowels.csv", "report.html"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from phonoscope.training.metrics import MAX_BLOCKS, aoc_interval, aoc_percent
+from ..scoring.metrics import MAX_BLOCKS, aoc_interval, aoc_percent
 
 RESAMPLES = 1000
 MIN_GROUPS = 5

@@ -8,12 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from phonoscope.errors import CorpusError, SettingsError
-from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.formants.experiments import LanguageStudy, study_language
-from phonoscope.training.formants.folds import retroflex_or_dental
-from phonoscope.training.formants.measure import measure_vowels, phonoscope_track, praat_track
-from phonoscope.training.formants.table import read_vowel_table
-from phonoscope.training.formants.vowels import NOT_UNDERSTOOD, read_phone_table, vowels_before_consonants
+
+from ..corpora.corpus import read_corpus
+from .experiments import LanguageStudy, study_language
+from .folds import retroflex_or_dental
+from .measure import measure_vowels, phonoscope_track, praat_track
+from .table import read_vowel_table
+from .vowels import NOT_UNDERSTOOD, read_phone_table, vowels_before_consonants
 
 MAX_LABELS_SHOWN = 20
 

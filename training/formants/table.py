@@ -9,9 +9,10 @@ import pandas as pd
 from phonoscope.errors import CorpusError
 from phonoscope.formats.tables import read_table
 from phonoscope.phonology import PLACES
-from phonoscope.training.corpora.corpus import UNKNOWN_LANGUAGE, normalise_sentence
-from phonoscope.training.formants.measure import MEANS
-from phonoscope.training.formants.vowels import CONSONANT, Sound, describe
+
+from ..corpora.corpus import UNKNOWN_LANGUAGE, normalise_sentence
+from .measure import MEANS
+from .vowels import CONSONANT, Sound, describe
 
 FORMAT_VERSION = 1
 MAX_ROWS = 500_000

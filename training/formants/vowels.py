@@ -12,7 +12,8 @@ from phonoscope.contrasts import Contrast, load_contrasts
 from phonoscope.errors import LabelError
 from phonoscope.formats.textgrids import read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
-from phonoscope.training.corpora.corpus import Recording
+
+from ..corpora.corpus import Recording
 
 MIN_VOWEL_S = 0.050
 # TextGrids round their times: boundaries this close are the same boundary.

@@ -2,8 +2,9 @@
 
 from phonoscope.bundle import Bundle
 from phonoscope.errors import BundleError
-from phonoscope.training.live.export import read_weights
-from phonoscope.training.live.network import Network
+
+from .export import read_weights
+from .network import Network
 
 
 def copy_weights(base: Bundle, network: Network) -> None:

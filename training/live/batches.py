@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phonoscope.columns import FORECAST_PLACES
-from phonoscope.training.live.examples import Examples, Labels
-from phonoscope.training.targets import Targets
-from phonoscope.training.utterances import Utterance
+
+from ..data.targets import Targets
+from ..data.utterances import Utterance
+from .examples import Examples, Labels
 
 DELAY_FRAMES = 5
 # A speaker with more speech than this counts for less than their share.

@@ -7,14 +7,16 @@ import numpy as np
 from phonoscope.columns import FORECAST_PLACES
 from phonoscope.front_end import bands
 from phonoscope.inference.forecast import VOWEL_GATE, Forecaster
+from phonoscope.manifest import NetworkSpec
 from phonoscope.timing import HOP_SAMPLES, frame_count, nearest_frame
-from phonoscope.training.calibration import feature_truth, fit_features, fit_sigmoid, fit_softmax
-from phonoscope.training.live.batches import DELAY_FRAMES
-from phonoscope.training.live.loss import head_sizes
-from phonoscope.training.live.network import Network
-from phonoscope.training.live.realign import squeezed_features
-from phonoscope.training.targets import NOT_KNOWN, UNKNOWN, Targets
-from phonoscope.training.utterances import Store
+
+from ..data.targets import NOT_KNOWN, UNKNOWN, Targets
+from ..data.utterances import Store
+from ..export.calibration import feature_truth, fit_features, fit_sigmoid, fit_softmax
+from .batches import DELAY_FRAMES
+from .loss import head_sizes
+from .network import Network
+from .teacher.realign import squeezed_features
 
 _THRESHOLDS = np.arange(0.4, 0.96, 0.01).round(2)
 
@@ -83,12 +85,12 @@ def calibrate(network: Network, speech: HeldOutSpeech, targets: Targets, as_give
 
 
 def forecast_threshold(
-    logits: np.ndarray, speech: HeldOutSpeech, targets: Targets, precision: float
+    spec: NetworkSpec, logits: np.ndarray, speech: HeldOutSpeech, targets: Targets, precision: float
 ) -> float:
     """The lowest at which this share of events falls in a vowel and names the place that follows it."""
     for threshold in _THRESHOLDS:
-        forecaster = Forecaster(targets.features.shape[1], 0, DELAY_FRAMES, threshold)
-        events = forecaster.read(logits, 0, np.empty((0, 0)))
+        forecaster = Forecaster(spec, 0, threshold)
+        events = forecaster.read(logits, 0, 0, np.empty((0, 0)))
         steps = np.array([nearest_frame(event.time) for event in events], int)
         places = np.array([FORECAST_PLACES.index(event.place) for event in events], int)
         in_vowel, following = targets.is_vowel[speech.now[steps]], speech.following[steps]

@@ -6,11 +6,12 @@ import numpy as np
 
 from phonoscope.front_end import bands
 from phonoscope.timing import FRAME_SAMPLES, HOP_S, SAMPLE_RATE
-from phonoscope.training.live import acoustics
-from phonoscope.training.live.settings import Augmentation
-from phonoscope.training.live.teacher import Opinions
-from phonoscope.training.targets import SILENCE, UNKNOWN, Targets
-from phonoscope.training.utterances import Store, Utterance
+
+from ..data import acoustics
+from ..data.targets import SILENCE, UNKNOWN, Targets
+from ..data.utterances import Store, Utterance
+from .settings import Augmentation
+from .teacher.head import Opinions
 
 # How far an automatic boundary is typically out. Labels are blended over about this much.
 BOUNDARY_DOUBT_S = 0.012

@@ -5,12 +5,14 @@ import onnx
 import tensorflow as tf
 from onnx import numpy_helper
 
-from phonoscope.bundle import NETWORK, Bundle, open_session
+from phonoscope.bundle import FLOAT_SUFFIX, Bundle, open_session
 from phonoscope.errors import BundleError
 from phonoscope.front_end import bands
 from phonoscope.inference.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT, bind, new_memories
-from phonoscope.training.live.network import FIRST_WIDTH, Network
-from phonoscope.training.onnx_export import convert
+
+from ..export.conversion import convert
+from ..export.trained import NETWORK
+from .network import FIRST_WIDTH, Network
 
 
 def to_onnx(network: Network) -> onnx.ModelProto:
@@ -43,8 +45,8 @@ def run_in_chunks(model: onnx.ModelProto, utterances: list[np.ndarray], output_c
 
 def read_weights(bundle: Bundle) -> list[tuple[np.ndarray, np.ndarray]]:
     """The kernel and bias of each layer of a bundle's float network, in order."""
-    open_session(bundle.file(NETWORK))  # Refuses a damaged file with a clear message.
-    graph = onnx.load(bundle.file(NETWORK), load_external_data=False).graph
+    open_session(bundle.file(NETWORK + FLOAT_SUFFIX))  # Refuses a damaged file with a clear message.
+    graph = onnx.load(bundle.file(NETWORK + FLOAT_SUFFIX), load_external_data=False).graph
     stored = {
         each.name: numpy_helper.to_array(each)
         for each in graph.initializer

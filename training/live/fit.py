@@ -11,13 +11,14 @@ from phonoscope.columns import FORECAST_PLACES
 from phonoscope.errors import SettingsError
 from phonoscope.files import atomic_write
 from phonoscope.progress import progress_bar
-from phonoscope.training.live.batches import Batch, Batches
-from phonoscope.training.live.hardware import compute_dtype
-from phonoscope.training.live.loss import batch_loss
-from phonoscope.training.live.network import Network, apply
-from phonoscope.training.live.settings import LiveSettings
-from phonoscope.training.live.teacher import SUMMARY_SIZE
-from phonoscope.training.targets import Targets
+
+from ..data.targets import Targets
+from ..hardware import compute_dtype
+from .batches import Batch, Batches
+from .loss import batch_loss
+from .network import Network, apply
+from .settings import LiveSettings
+from .teacher.head import SUMMARY_SIZE
 
 POOL_STEPS = 100  # Batches are made, and a checkpoint is written, this many steps at a time.
 

@@ -4,9 +4,10 @@ import numpy as np
 import tensorflow as tf
 
 from phonoscope.columns import FORECAST_MANNERS, FORECAST_PLACES
-from phonoscope.training.live.batches import Batch
-from phonoscope.training.live.examples import Labels
-from phonoscope.training.targets import NOT_KNOWN, Targets
+
+from ..data.targets import NOT_KNOWN, Targets
+from .batches import Batch
+from .examples import Labels
 
 _FEATURE_WEIGHT = 0.45
 _FORECAST_WEIGHT = 2.0

@@ -12,8 +12,9 @@ from onnx import TensorProto, helper, numpy_helper
 
 from phonoscope.front_end import bands
 from phonoscope.inference.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT
-from phonoscope.training.live.network import FIRST_WIDTH, WIDTH, Network
-from phonoscope.training.onnx_export import OPSET
+
+from ..export.conversion import OPSET
+from .network import FIRST_WIDTH, WIDTH, Network
 
 # Processors without VNNI add two products in 16 bits, which full 8-bit weights could overflow.
 _MAX_WEIGHT = 63

@@ -8,8 +8,9 @@ import typer
 
 from phonoscope.files import atomic_write
 from phonoscope.progress import track
-from phonoscope.training.voice.examples import make_examples
-from phonoscope.training.voice.networks import fit_formant_network, fit_pitch_network
+
+from .examples import make_examples
+from .networks import fit_formant_network, fit_pitch_network
 
 
 def train_voice(

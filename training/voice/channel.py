@@ -4,7 +4,8 @@ import numpy as np
 from scipy import fft
 
 from phonoscope.timing import SAMPLE_RATE
-from phonoscope.training.voice.talker import UTTERANCE_SAMPLES, log_uniform
+
+from .talker import UTTERANCE_SAMPLES, log_uniform
 
 _HZ = np.maximum(fft.rfftfreq(UTTERANCE_SAMPLES, 1 / SAMPLE_RATE), 1).astype(np.float32)
 _OCTAVES = np.log2(np.maximum(_HZ, 30) / 1000)

@@ -8,9 +8,10 @@ import numpy as np
 
 from phonoscope.lanes import LANES, aligned_record
 from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
-from phonoscope.training.voice.channel import record
-from phonoscope.training.voice.talker import STEP_SAMPLES, UTTERANCE_SAMPLES, babble
 from phonoscope.voice import envelope, periodicity, pitch_candidates, spectrum, tracker
+
+from .channel import record
+from .talker import STEP_SAMPLES, UTTERANCE_SAMPLES, babble
 
 _FRAMES = frame_count(UTTERANCE_SAMPLES)
 _CENTRES = np.arange(_FRAMES) * HOP_SAMPLES + FRAME_SAMPLES // 2

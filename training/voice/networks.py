@@ -7,8 +7,9 @@ import numpy as np
 import tensorflow as tf
 
 from phonoscope.progress import track
-from phonoscope.training.voice.examples import Examples
 from phonoscope.voice import formants, pitch
+
+from .examples import Examples
 
 _BATCH = 1024
 # In log odds a mark. In doubt the lower peak is F3: on real speech the network would rather often pass over

@@ -7,8 +7,8 @@ import soundfile
 from contrast_corpus import QUICK, cells_of, evaluate, relabel, write_corpus
 
 from phonoscope.errors import CorpusError, SettingsError
-from phonoscope.training.contrasts import features
 from phonoscope.training.contrasts.rows import DnnRow
+from phonoscope.training.paper import features
 
 
 def test_a_cell_has_the_median_of_its_repeats_and_its_counts(tones, tmp_path):

@@ -7,9 +7,9 @@ import soundfile
 from contrast_corpus import cells_of, evaluate, relabel
 
 from phonoscope.training.contrasts import rows, search
-from phonoscope.training.contrasts.features import plan_shards
-from phonoscope.training.contrasts.fitting import fit_network, score
 from phonoscope.training.corpora.corpus import read_corpus
+from phonoscope.training.paper.features import plan_shards
+from phonoscope.training.paper.fitting import fit_network, score
 
 ALL_GRIDS = ("languages", "families", "held-out")
 

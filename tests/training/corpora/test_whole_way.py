@@ -10,7 +10,7 @@ from phonoscope.bundle import load_bundle
 from phonoscope.cli.main import app
 from phonoscope.formats.tables import read_table
 from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.split import unseen_recordings
+from phonoscope.training.data.split import unseen_recordings
 
 LANGUAGES = ("kn", "ml")
 CONTRASTS = ("voiced", "close", "front", "retroflex", "high_specified", "delayed_release", "anterior")

@@ -1,0 +1,9 @@
+"""A word of a transcript."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    phones: tuple[str, ...]  # Empty where no pronunciation is known.

@@ -1,0 +1,1 @@
+"""Phones with times, from speech that has no transcript."""

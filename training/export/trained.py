@@ -1,0 +1,15 @@
+"""What the trainer of either kind of network hands over to be written as a bundle."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import onnx
+
+NETWORK = "network"  # The name of the one that gives the features.
+
+
+@dataclass(frozen=True)
+class Trained:
+    files: dict[str, onnx.ModelProto]  # By name.
+    manifest_fields: dict[str, Any]
+    export_differences: dict[str, float] = field(default_factory=dict)

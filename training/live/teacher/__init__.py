@@ -1,0 +1,1 @@
+"""A pretrained encoder that gives soft targets and better boundaries."""
