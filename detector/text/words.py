@@ -7,3 +7,4 @@ from dataclasses import dataclass
 class Word:
     text: str
     phones: tuple[str, ...]  # Empty where no pronunciation is known.
+    variants: tuple[tuple[str, ...], ...] = ()  # Its other right pronunciations.
