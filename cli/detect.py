@@ -36,6 +36,9 @@ def detect(
         Path | None,
         Option(readable=False, help="A folder for the results; for one recording, also a file name."),
     ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Also replace files that are your own, or edited.")
+    ] = False,
     plot: Annotated[bool, Option("--plot", help="Also draw NAME.png, in --out or here.")] = False,
     columns: Annotated[str | None, Option(metavar="A,B", help="Compute only these.")] = None,
     model: Annotated[str, Option(help="live, paper, or a bundle's folder.")] = "live",
@@ -82,7 +85,9 @@ def detect(
         from .batch.phone_source import phone_source
 
         source = phone_source(phones, ipa, text, language, lexicon)
-    options = Options(format.value if format else "", model, columns, channel, threshold, start, end, source)
+    options = Options(
+        format.value if format else "", model, columns, channel, threshold, start, end, source, overwrite
+    )
     recordings = [*(paths or []), *[SAMPLE] * sample]
     if not detect_files(recordings, options, out, plot, jobs, [each for each in (phones, lexicon) if each]):
         raise typer.Exit(1)

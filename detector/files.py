@@ -55,10 +55,13 @@ def read_text(
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str], mode: str = "w") -> Iterator[IO[Any]]:
+def atomic_write(
+    path: str | os.PathLike[str], mode: str = "w", before_naming: Callable[[Path], None] | None = None
+) -> Iterator[IO[Any]]:
     """A file that takes its name only once it is complete. `mode` is "w" (UTF-8) or "wb".
 
-    Missing folders are made. After a fault, whatever had the name before is still there.
+    Missing folders are made. After a fault, whatever had the name before is still there. It replaces any
+    file, so what goes where a user says is written through `results.Results`.
     """
     path = Path(path)
     # Short, since the real name may already be as long as names can be.
@@ -69,6 +72,8 @@ def atomic_write(path: str | os.PathLike[str], mode: str = "w") -> Iterator[IO[A
         try:
             with partial.open(mode, **text_options) as file:
                 yield file
+            if before_naming:
+                before_naming(partial)
             partial.replace(path)
         except BaseException:
             partial.unlink(missing_ok=True)

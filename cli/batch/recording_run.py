@@ -11,13 +11,13 @@ from typing import IO, TYPE_CHECKING
 
 from phonoscope.bundle import load_bundle
 from phonoscope.columns import NOT_FEATURES
-from phonoscope.errors import OutputError, PhonoscopeError, SettingsError
-from phonoscope.files import atomic_write
+from phonoscope.errors import PhonoscopeError, SettingsError
 from phonoscope.formats.audio import AudioFile
 from phonoscope.formats.export import CsvWriter, JsonLinesWriter
-from phonoscope.formats.feature_tiers import TierWriter, is_untouched_result
+from phonoscope.formats.feature_tiers import TierWriter
 from phonoscope.formats.textgrids import Interval
 from phonoscope.frames import Frames
+from phonoscope.results import Results
 from phonoscope.stream import Stream
 from phonoscope.timing import HOP_S
 from phonoscope.voice.tracker import VOICE_COLUMNS
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from .phone_source import PhoneSource
 
 _PLOT_MAKER = "Phonoscope"
-_PNG_HEAD_BYTES = 256
 _FINISHING_S = 1.0  # more than any look-ahead: audio this far past `end_s` changes no frame before it
 
 Writer = CsvWriter | JsonLinesWriter | TierWriter | Timeline | PhoneScorer
@@ -47,9 +46,14 @@ class Options:
     start_s: float = 0.0
     end_s: float = math.inf
     phones: "PhoneSource | None" = None  # with these, a row is a phone and not a frame
+    overwrite: bool = False
     width: int = 120  # of a timeline
     colour: bool = False
     shares_output: bool = False  # several results follow one another, so rows name their file
+
+    @property
+    def results(self) -> Results:
+        return Results("detect", self.overwrite)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +73,8 @@ def run_job(options: Options, job: Job, advance: Callable[[float], None]) -> Out
         advance(amount)
 
     try:
-        _protect_users_files(job, options)
+        for target in filter(None, (job.result, job.plot)):
+            options.results.check(target)
         with AudioFile(job.source, options.channel) as audio:
             phones: list[Interval] = []
             messages: list[str] = []
@@ -110,7 +115,7 @@ def _detect(
                 break
         yield stream.finish()
 
-    with _opened(job.result) as file:
+    with _opened(job.result, options.results) as file:
         writer = _writer(file, job.source, stream.columns, phones, options, shown_s)
         for frames in all_frames():
             frames = _between(frames, options.start_s, options.end_s)
@@ -126,7 +131,7 @@ def _detect(
         # Matplotlib takes longer to import than most runs take.
         from ..display.plot import write_plot
 
-        with atomic_write(job.plot, "wb") as file:
+        with options.results.write(job.plot, "wb") as file:
             write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER, phones)
         gc.collect()  # a figure is a cycle that holds its pixels
 
@@ -138,8 +143,8 @@ def _needed_columns(options: Options, job: Job) -> str | list[str] | None:
     return [*features, "intensity", *VOICE_COLUMNS] if options.phones else features
 
 
-def _opened(result: Path | None) -> AbstractContextManager[IO[bytes]]:
-    return nullcontext(sys.stdout.buffer) if result is None else atomic_write(result, "wb")
+def _opened(result: Path | None, results: Results) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdout.buffer) if result is None else results.write(result, "wb")
 
 
 def _writer(
@@ -178,21 +183,3 @@ def _between(frames: Frames, start_s: float, end_s: float) -> Frames:
     if start_s == 0 and end_s == math.inf:
         return frames
     return Frames(frames.columns, frames.table[(frames["time"] >= start_s) & (frames["time"] <= end_s)], [])
-
-
-def _protect_users_files(job: Job, options: Options) -> None:
-    """TextGrids and pictures often lie beside a recording, under the very name that a result would take."""
-    try:
-        if (
-            options.format == "textgrid"
-            and job.result
-            and job.result.exists()
-            and not is_untouched_result(job.result)
-        ):
-            raise OutputError(f"{job.result}: is your own TextGrid, and is kept: choose another --out")
-        if job.plot and job.plot.exists():
-            with job.plot.open("rb") as file:
-                if b"Software\0" + _PLOT_MAKER.encode() not in file.read(_PNG_HEAD_BYTES):
-                    raise OutputError(f"{job.plot}: is your own picture, and is kept: choose another --out")
-    except OSError as error:
-        raise OutputError(f"{error.filename}: can't be written: {str(error.strerror).lower()}") from error

@@ -1,10 +1,8 @@
 """Frames as a TextGrid: a tier per feature, with an interval wherever it is present."""
 
-import re
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -14,11 +12,8 @@ from ..timing import HOP_S
 from .textgrids import TIER_LIST_LINE, Interval, textgrid_lines
 
 FORMAT_VERSION = 1
-# A comment, on a line that all readers skip. Praat drops it on saving, and any other edit breaks the
-# checksum, so a grid that somebody has worked on is never taken for a result that may be replaced.
+# A comment, on a line that all readers skip. Praat drops it on saving; any other edit breaks the checksum.
 _SIGNATURE = "item []: ! Phonoscope features, format {}, checksum {:08x}\n"
-_SIGNATURE_PATTERN = re.compile(rb"item \[\]: ! Phonoscope features, format \d+, checksum ([0-9a-f]{8})\n")
-_HEAD_BYTES = 512
 
 
 class TierWriter:
@@ -54,16 +49,3 @@ class TierWriter:
     def _intervals(self, feature: str) -> Iterator[Interval]:
         edges_s = iter(self._edges_s[feature])
         return (Interval(start_s, next(edges_s, self._end_s), feature) for start_s in edges_s)
-
-
-def is_untouched_result(path: Path) -> bool:
-    """Whether a TextGrid is just as a `TierWriter` left it."""
-    with path.open("rb") as file:
-        signature = _SIGNATURE_PATTERN.search(file.read(_HEAD_BYTES))
-        if not signature:
-            return False
-        file.seek(signature.end())
-        checksum = 0
-        while data := file.read(1 << 20):
-            checksum = zlib.crc32(data, checksum)
-    return checksum == int(signature[1], 16)

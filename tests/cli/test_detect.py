@@ -21,6 +21,7 @@ from phonoscope.cli.main import main
 from phonoscope.formats.audio import read_speech
 from phonoscope.formats.textgrids import Interval, write_textgrid
 from phonoscope.models import SAMPLE
+from phonoscope.results import LEDGER_NAME
 
 COMMAND = [sys.executable, "-m", "phonoscope.cli", "detect"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -59,7 +60,8 @@ def copy_to(*names):
 
 
 def files_in(folder):
-    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
+    paths = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != LEDGER_NAME)
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def table_of(text):
@@ -132,6 +134,19 @@ def test_a_users_own_files_are_kept_and_results_replaced(detect):
     copy_to("audio.csv")
     assert "is an input" in detect("audio.csv", "--out", ".").stderr
     assert Path("audio.csv").read_bytes() == Path("a.wav").read_bytes()
+
+
+@pytest.mark.parametrize("phones", [[], ["--phones", "grid.TextGrid"]])
+@pytest.mark.parametrize(("form", "name"), [("csv", "a.csv"), ("jsonl", "a.jsonl"), ("timeline", "a.txt")])
+def test_only_overwrite_replaces_a_table_or_transcript(detect, form, name, phones):
+    write_textgrid("grid.TextGrid", {"phones": [Interval(0.2, 0.3, "m")]}, 1)
+    command = ["a.wav", "--format", form, "--out", ".", *phones]
+    Path(name).write_text("time,nasal\n0.1,1\n")
+    assert f"{name}: is your own" in detect(*command).stderr
+    assert Path(name).read_text() == "time,nasal\n0.1,1\n"
+    assert detect(*command, "--overwrite").returncode == detect(*command, "--end", 1).returncode == 0
+    Path(name).write_bytes(Path(name).read_bytes().replace(b"2", b"3", 1))
+    assert f"{name}: is your own" in detect(*command).stderr
 
 
 def test_a_file_that_fails_halfway_leaves_the_earlier_result(detect, speech):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from praatio import textgrid
 
-from phonoscope.formats.feature_tiers import TierWriter, is_untouched_result
+from phonoscope.formats.feature_tiers import TierWriter
+from phonoscope.formats.first_results import is_first_result
 from phonoscope.frames import Frames
 from phonoscope.timing import frame_times
 
@@ -31,9 +32,9 @@ def test_a_tier_marks_the_frames_over_the_threshold(tmp_path, cuts):
 
 def test_an_edited_result_is_the_users_own(tmp_path):
     path = write(tmp_path / "a.TextGrid")
-    assert is_untouched_result(path)
+    assert is_first_result(path)
     path.write_bytes(path.read_bytes().replace(b"0.0275", b"0.0276"))
-    assert not is_untouched_result(path)
+    assert not is_first_result(path)
 
 
 def test_praat_reads_a_result_and_saves_it_as_the_users_own(tmp_path):
@@ -42,4 +43,4 @@ def test_praat_reads_a_result_and_saves_it_as_the_users_own(tmp_path):
     grid = parselmouth.read(str(path))
     assert parselmouth.praat.call(grid, "Get number of intervals", 1) == 5
     grid.save_as_text_file(str(path))
-    assert not is_untouched_result(path)
+    assert not is_first_result(path)
