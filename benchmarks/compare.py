@@ -30,10 +30,10 @@ from phonoscope.formats.audio import find_audio, read_speech
 from phonoscope.formats.settings import load_yaml
 from phonoscope.formats.textgrids import Interval, read_phones
 from phonoscope.front_end.mfcc import mfcc_with_deltas
-from phonoscope.phone_scores import middle_frames
 from phonoscope.phonology import parse_phone
 from phonoscope.timing import SAMPLE_RATE, frame_times
 from phonoscope.training.scoring.metrics import aoc_percent
+from phonoscope.training.scoring.middles import middle_means
 from phonoscope.training.scoring.report import figure_style
 
 HERE = Path(__file__).parent
@@ -81,14 +81,16 @@ def contrast_errors(tables: list, transcripts: list[list[Interval]]) -> pd.Serie
     phones, scores = [], []
     for table, transcript in zip(tables, transcripts, strict=True):
         times, values = np.asarray(table["time"]), np.stack([table[name] for name in names], 1)
-        for phone in transcript:
-            # Phonet gives nothing for a recording's last frames, so the nearest frame stands in.
-            start_s, end_s = np.minimum([phone.start, phone.end], times[-1] + (phone.end - phone.start) / 2)
-            phones.append(parse_phone(phone.label))
-            middle = values[middle_frames(times, start_s, end_s)]
-            scores.append(middle.mean(0) if len(middle) else values[-1])
+        phones += [parse_phone(phone.label) for phone in transcript]
+        # Phonet gives nothing for a recording's last frames, so the nearest frame stands in.
+        spans_s = [
+            np.minimum([phone.start, phone.end], times[-1] + (phone.end - phone.start) / 2)
+            for phone in transcript
+        ]
+        means = middle_means(times, values, spans_s)
+        scores.append(np.where(np.isnan(means), values[-1], means))
     errors = {}
-    for name, column in zip(names, np.transpose(scores), strict=True):
+    for name, column in zip(names, np.concatenate(scores).T, strict=True):
         sides = np.array([CONTRASTS[name].classify(phone) for phone in phones], float)
         errors[name] = aoc_percent(sides[~np.isnan(sides)], column[~np.isnan(sides)])
     return pd.Series(errors)

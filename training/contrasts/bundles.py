@@ -8,12 +8,11 @@ import numpy as np
 
 from phonoscope.bundle import load_bundle
 from phonoscope.detection import detect
-from phonoscope.files import atomic_write
-from phonoscope.phone_scores import middle_frames
 
-from ..paper.features import digest, file_digest
+from ..cache import cached_array, digest
 from ..paper.phones import Language
 from ..paper.sampling import Sample
+from ..scoring.middles import middle_means
 from .cells import Cell, Counts, measure_cell
 from .rows import Languages, Row
 from .selection import common_code
@@ -36,7 +35,7 @@ class Listener:
     def load(cls, name: str, model: str | Path, readings_folder: Path) -> "Listener":
         bundle = load_bundle(model)
         files = sorted(path.name for path in bundle.folder.iterdir() if path.suffix in (".onnx", ".json"))
-        content = digest([(file, file_digest(bundle.file(file))) for file in files])
+        content = digest([(file, bundle.file(file)) for file in files])
         trained_on = frozenset(map(common_code, bundle.manifest.training.languages))
         return cls(
             name, str(bundle.folder), content, bundle.manifest.features, trained_on, str(readings_folder)
@@ -87,6 +86,9 @@ class Reading:
         return sum(path.stat().st_size for path in self.audio)
 
     def run(self) -> None:
+        cached_array(self.path.parent, self.path.stem, self._scores)
+
+    def _scores(self) -> np.ndarray:
         table = self.language.phones()
         numbers = self.part * RECORDINGS_PER_READING + np.arange(len(self.audio) + 1)
         bounds = np.searchsorted(table["recording"], numbers)
@@ -94,11 +96,9 @@ class Reading:
         for audio, first, end in zip(self.audio, bounds, bounds[1:], strict=False):
             if len(phones := table[first:end]):
                 frames = detect(audio, model=self.listener.folder, columns=self.listener.features)
-                times = np.ascontiguousarray(frames["time"])
-                for start_s, end_s in phones[["start_s", "end_s"]].tolist():
-                    scores.append(frames.table[middle_frames(times, start_s, end_s), 1:].mean(axis=0))
-        with atomic_write(self.path, "wb") as file:
-            np.save(file, np.array(scores, np.float32))
+                spans_s = phones[["start_s", "end_s"]].tolist()
+                scores.append(middle_means(frames["time"], frames.table[:, 1:], spans_s))
+        return np.concatenate(scores, dtype=np.float32)
 
 
 @dataclass(frozen=True)

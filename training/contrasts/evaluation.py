@@ -9,6 +9,7 @@ import msgspec
 from phonoscope.errors import CorpusError, SettingsError
 from phonoscope.files import atomic_write
 
+from ..cache import holds_array
 from ..corpora.corpus import Recording, read_corpus
 from ..paper.features import Shard, plan_shards
 from ..paper.phones import Language, tabulate_languages
@@ -180,7 +181,7 @@ def _read_with_bundles(rows: list[BundleRow], shards: list[Shard], cluster: Clus
     readings = [
         each for listener, language in wanted for each in listener.readings(language, audio[language.code])
     ]
-    list(cluster.run([reading for reading in readings if not reading.path.exists()], "Running bundles"))
+    list(cluster.run([reading for reading in readings if not holds_array(reading.path)], "Running bundles"))
 
 
 def _stored(path: Path) -> Cell | None:

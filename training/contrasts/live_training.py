@@ -11,8 +11,8 @@ from phonoscope.formats.audio import find_audio
 
 from ..bundle.config import TrainingConfig
 from ..bundle.train import train_bundle
+from ..cache import digest
 from ..corpora.corpus import Recording
-from ..paper.features import digest, file_digest
 from .config import Config
 
 
@@ -26,12 +26,11 @@ class LiveTraining:
     @classmethod
     def plan(cls, recordings: list[Recording], config: Config, bundles: Path) -> "LiveTraining":
         contents = [
-            (each.language, each.speaker, each.sentence, file_digest(each.audio), file_digest(each.grid))
-            for each in recordings
+            (each.language, each.speaker, each.sentence, each.audio, each.grid) for each in recordings
         ]
         settings = _training_config(config)
         noises = find_audio(config.training_noise) if config.training_noise else []
-        name = digest(contents, settings, [(noise.stem, file_digest(noise)) for noise in noises])
+        name = digest(contents, settings, [(noise.stem, noise) for noise in noises])
         return cls(recordings, settings, noises, bundles / name)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from ..paper.features import digest
+from ..cache import digest
 from ..paper.fitting import fit_network, score
 from ..paper.phones import Language
 from ..paper.sampling import (

@@ -1,6 +1,5 @@
 """Vowels' mean formants and trajectories, measured with Praat or with Phonoscope's own tracker."""
 
-import hashlib
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,12 +8,12 @@ import numpy as np
 import pandas as pd
 import parselmouth
 
-from phonoscope.files import atomic_write
 from phonoscope.formats.audio import read_speech
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_times
 from phonoscope.voice.tracker import measure_voice
 
+from ..cache import cached_array, digest
 from ..corpora.corpus import Recording
 
 MEANS = ["f1", "f2", "f3"]
@@ -23,7 +22,6 @@ TRAJECTORIES = [f"{formant}_{percent}" for formant in MEANS for percent in TRAJE
 # Praat's manual: its default suits women, and men need this one.
 MALE_CEILING_HZ, DEFAULT_CEILING_HZ = 5000.0, 5500.0
 PRAAT_WINDOW_S = 0.05
-CACHE_VERSION = 1
 
 # A recording -> [frames, 4]: time in seconds, then F1-F3 in Hz, NaN where there is none.
 Tracker = Callable[[Recording], np.ndarray]
@@ -45,14 +43,8 @@ def praat_track(recording: Recording, cache: Path | None = None) -> np.ndarray:
     ceiling_hz = MALE_CEILING_HZ if recording.sex == "m" else DEFAULT_CEILING_HZ
     if cache is None:
         return _burg(recording.audio, ceiling_hz)
-    with recording.audio.open("rb") as audio:
-        digest = hashlib.file_digest(audio, "sha256").hexdigest()[:32]
-    path = cache / f"v{CACHE_VERSION}-praat{parselmouth.PRAAT_VERSION}" / f"{digest}-{ceiling_hz:.0f}.npy"
-    if not path.exists():
-        formants = _burg(recording.audio, ceiling_hz)
-        with atomic_write(path, "wb") as file:
-            np.save(file, formants)
-    return np.load(path)
+    name = digest(recording.audio, ceiling_hz, parselmouth.PRAAT_VERSION)
+    return np.load(cached_array(cache, name, lambda: _burg(recording.audio, ceiling_hz)))
 
 
 def _burg(audio: Path, ceiling_hz: float) -> np.ndarray:

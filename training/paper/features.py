@@ -4,7 +4,6 @@ Recordings share files, so that a training set comes from a few mapped files and
 ends where a recording's digest says so; adding or changing a recording thus recomputes only its own file.
 """
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,22 +19,11 @@ from phonoscope.formats.audio import read_speech
 from phonoscope.front_end.mfcc import COEFFICIENTS, mfcc_with_deltas
 from phonoscope.timing import SAMPLE_RATE
 
+from ..cache import content_digest, digest
 from ..corpora.corpus import Recording
 
-# Part of every name in the cache. Raise it when a change to the code changes what is stored.
-FORMAT_VERSION = 1
 MEAN_SHARD_RECORDINGS = 128
 MAX_SHARD_AUDIO_BYTES = 256 << 20
-
-
-def digest(*parts: object) -> str:
-    """A name that changes whenever any of the parts does."""
-    return hashlib.sha256(msgspec.json.encode([FORMAT_VERSION, *parts], order="sorted")).hexdigest()[:32]
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @dataclass(frozen=True)
@@ -85,7 +73,7 @@ def plan_shards(recordings: Iterable[Recording], folder: Path) -> list[Shard]:
         members, digests, size = [], [], 0
         for recording in (group_recordings := list(group)):
             members.append(recording)
-            digests.append(file_digest(recording.audio))
+            digests.append(content_digest(recording.audio))
             size += recording.audio.stat().st_size
             is_boundary = int(digests[-1], 16) % MEAN_SHARD_RECORDINGS == 0
             if is_boundary or size > MAX_SHARD_AUDIO_BYTES or recording is group_recordings[-1]:

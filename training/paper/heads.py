@@ -12,8 +12,9 @@ from phonoscope.errors import CorpusError
 from phonoscope.front_end.mfcc import COEFFICIENTS
 from phonoscope.progress import track
 
+from ..cache import digest
 from ..corpora.corpus import Recording
-from .features import digest, plan_shards
+from .features import plan_shards
 from .fitting import Examples, fit_network
 from .gates import gate_examples
 from .method import PaperSettings, WindowSettings

@@ -1,6 +1,5 @@
 """Each language's phones as one table on disk: where they lie among the frames, and who said them."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from phonoscope.errors import LabelError
-from phonoscope.files import atomic_write
 from phonoscope.formats.textgrids import read_phones
 from phonoscope.phonology import is_unknown_word, parse_phone
 from phonoscope.timing import HOP_S, nearest_frame
 
+from ..cache import cached_array, digest
 from ..corpora.corpus import Problem
-from .features import Shard, digest
+from .features import Shard
 from .windows import POSITION
 
 PASSAGE_S = 20
@@ -83,10 +82,8 @@ def tabulate_languages(
     for code, group in groupby(shards, lambda shard: shard.recordings[0].language):
         own = list(group)
         table, labels = _tabulate(own, max_phone_frames, omissions)
-        content = digest(hashlib.sha256(table.data).hexdigest(), labels, [shard.path.name for shard in own])
-        path = folder / f"{content}.npy"
-        with atomic_write(path, "wb") as file:
-            np.save(file, table)
+        content = digest(table, labels, [shard.path.name for shard in own])
+        path = cached_array(folder, content, table.view)
         counts = tuple(np.bincount(table["label"]).tolist())
         shard_paths = tuple(str(shard.path) for shard in own)
         languages[code] = Language(code, str(path), labels, counts, shard_paths, content)

@@ -1,5 +1,6 @@
 """How well a bundle's feature columns do on labelled speech."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -7,13 +8,13 @@ import numpy as np
 
 from phonoscope.bundle import load_bundle
 from phonoscope.detection import detect
-from phonoscope.phone_scores import middle_frames
 from phonoscope.timing import SAMPLE_RATE
 
 from ..data.goals import Goals
 from ..data.targets import UNKNOWN, make_targets
 from ..data.utterances import Store
 from .metrics import aoc_percent
+from .middles import middle_means
 
 MIN_PHONES = 20
 _CALIBRATION_BINS = 10
@@ -40,15 +41,12 @@ def score_bundle(model: str | Path, store: Store, goals: Goals) -> dict[str, Fea
         frames = detect(store.read(utterance), SAMPLE_RATE, model=model, columns=features)
         by_frame.append(frames.table[:, 1:].astype(np.float32))
         frame_kinds.append(utterance.kinds[utterance.frame_segments(len(frames))])
-        for kind, start_s, end_s in zip(
-            utterance.kinds, utterance.bounds_s, utterance.bounds_s[1:], strict=False
-        ):
-            middle = by_frame[-1][middle_frames(frames["time"], start_s, end_s)]
-            if len(middle):
-                by_segment.append(middle.mean(0))
-                segment_kinds.append(kind)
+        means = middle_means(frames["time"], by_frame[-1], pairwise(utterance.bounds_s))
+        has_frames = ~np.isnan(means).all(axis=1)
+        by_segment.append(means[has_frames])
+        segment_kinds.append(utterance.kinds[has_frames])
     frame_values, frame_kind = np.concatenate(by_frame), np.concatenate(frame_kinds)
-    values, kind = np.reshape(by_segment, (-1, len(features))), np.array(segment_kinds, int)
+    values, kind = np.concatenate(by_segment), np.concatenate(segment_kinds)
 
     scores = {}
     for head, feature in enumerate(features):
