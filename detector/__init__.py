@@ -9,20 +9,23 @@ from .errors import PhonoscopeError
 if TYPE_CHECKING:
     from .alignment.aligner import AlignedPhone, align
     from .detection import detect
-    from .frames import Forecast, Frames
+    from .frames import Forecast, Frames, HeardPhone
     from .phone_scores import PhoneScore, score_phones
     from .stream import Stream
+    from .transcribing import transcribe
 
 __all__ = [
     "AlignedPhone",
     "Forecast",
     "Frames",
+    "HeardPhone",
     "PhoneScore",
     "PhonoscopeError",
     "Stream",
     "align",
     "detect",
     "score_phones",
+    "transcribe",
 ]
 
 # Imported on first use, so that `phonoscope --help` doesn't wait for Numba and ONNX Runtime.
@@ -32,9 +35,11 @@ _MODULES = {
     "detect": "detection",
     "Forecast": "frames",
     "Frames": "frames",
+    "HeardPhone": "frames",
     "PhoneScore": "phone_scores",
     "score_phones": "phone_scores",
     "Stream": "stream",
+    "transcribe": "transcribing",
 }
 
 

@@ -1,6 +1,6 @@
-"""What a stream gives: a table with a row per 10 ms, and forecast events."""
+"""What a stream gives: a table with a row per 10 ms, forecast events and phones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,25 +17,43 @@ class Forecast:
     manner_probability: float
 
 
+@dataclass(frozen=True, slots=True)
+class HeardPhone:
+    """Times are in seconds. `confidence` is about the chance that the label's letters are right."""
+
+    label: str
+    start: float
+    end: float
+    confidence: float
+
+
 class Frames:
     """`frames["nasal"]` is a NumPy column, and `len(frames)` the number of rows.
 
     `table` is float64 [rows, columns], with NaN where a value is empty.
     """
 
-    __slots__ = ("columns", "forecasts", "table")
+    __slots__ = ("columns", "forecasts", "phones", "table")
 
-    def __init__(self, columns: tuple[str, ...], table: np.ndarray, forecasts: list[Forecast]) -> None:
+    def __init__(
+        self,
+        columns: tuple[str, ...],
+        table: np.ndarray,
+        forecasts: list[Forecast],
+        phones: Iterable[HeardPhone] = (),
+    ) -> None:
         self.columns = columns
         self.table = table
         self.forecasts = forecasts
+        self.phones = list(phones)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Frames"]) -> "Frames":
         if len(parts) == 1:
             return parts[0]
         forecasts = [forecast for part in parts for forecast in part.forecasts]
-        return cls(parts[0].columns, np.concatenate([part.table for part in parts]), forecasts)
+        phones = [phone for part in parts for phone in part.phones]
+        return cls(parts[0].columns, np.concatenate([part.table for part in parts]), forecasts, phones)
 
     def __getitem__(self, column: str) -> np.ndarray:
         if column not in self.columns:
@@ -53,4 +71,5 @@ class Frames:
         return len(self.table)
 
     def __repr__(self) -> str:
-        return f"<Frames: {len(self)} rows, {len(self.columns)} columns, {len(self.forecasts)} forecasts>"
+        events = f"{len(self.forecasts)} forecasts" + f", {len(self.phones)} phones" * bool(self.phones)
+        return f"<Frames: {len(self)} rows, {len(self.columns)} columns, {events}>"

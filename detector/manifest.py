@@ -50,6 +50,31 @@ class NetworkSpec(msgspec.Struct, frozen=True):
         return slice(first, first + self.heads[head].size)
 
 
+PHONE_KINDS = ("silence", "vowel", "stop", "nasal", "fricative", "liquid", "glide")
+_ByKind = msgspec.Meta(min_length=len(PHONE_KINDS), max_length=len(PHONE_KINDS))
+
+
+class DecoderSettings(msgspec.Struct, frozen=True):
+    """How phones are read from the phone and boundary heads. Costs are natural logarithms of probability.
+
+    The defaults are for bundles of version 1, which have none.
+    """
+
+    # For a change from each of PHONE_KINDS to each, before the boundary head's log odds are counted.
+    change_costs: Annotated[tuple[Annotated[tuple[float, ...], _ByKind], ...], _ByKind] = ((3.0,) * 7,) * 7
+    boundary_weight: float = 2.5
+    prior_weight: float = 0.0  # How far a letter's frequency is taken out of its probability.
+    silence_bias: float = 0.0  # For each frame.
+    floor: Annotated[float, msgspec.Meta(ge=1e-9, le=1)] = 1e-3  # Added to each letter's probability.
+    shortest_frames: Annotated[int, msgspec.Meta(ge=1, le=5)] = 3
+    memory_frames: Annotated[float, msgspec.Meta(ge=1)] = 20.0  # A longer phone weighs no more than this.
+    mark_weight: float = 1.0  # What a missed mark costs, where a false one costs 1.
+    inventory_sharpness: Annotated[float, msgspec.Meta(ge=0)] = 3.0
+    outsider_cost: Annotated[float, msgspec.Meta(ge=0)] = 0.5
+    # The log odds of being right: a constant, and the weights of log probability and log frames.
+    confidence: tuple[float, float, float] = (1.0, 1.5, 0.3)
+
+
 class HeldOut(msgspec.Struct, frozen=True):
     """What was kept from training and calibration, within the languages trained on."""
 
@@ -74,6 +99,7 @@ class Manifest(msgspec.Struct, frozen=True):
     training: TrainingData
     phones: tuple[str, ...] = ()
     phone_shares: tuple[float, ...] = ()  # Of training frames; the first of both is silence.
+    decoder: DecoderSettings = DecoderSettings()
     forecast_threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
     formant_classifier: dict[str, str | float] | None = None
     scores: dict[str, Any] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bundle import Model, load_bundle
+from .bundle import Model, aligning_model, load_bundle
 from .columns import FORECASTS, FORMANT_RETROFLEX, MEASURES, choose_columns
 from .errors import AudioError, SettingsError
 from .frames import Frames
@@ -17,6 +17,8 @@ from .inference.steps import Steps, lookahead_s
 from .inference.vowel_summary import FormantRetroflex
 from .manifest import FEATURE_HEAD, FORECAST_HEAD
 from .timing import HOP_SAMPLES
+from .transcription.inventory import Inventory
+from .transcription.transcriber import Transcriber
 from .voice.tracker import VOICE_COLUMNS, VoiceTracker
 
 # Longer chunks are taken in parts, so that memory is bounded and the work stays in the processor's cache.
@@ -29,6 +31,7 @@ class Stream:
 
     `columns` computes only those. `channel` picks one, counting from 1; without it channels are mixed.
     `forecast_threshold` is how sure a forecast event must be; the default is the model's own.
+    `phones` also transcribes, with only the labels of `inventory` if there is one.
     """
 
     def __init__(
@@ -39,12 +42,16 @@ class Stream:
         *,
         channel: int | None = None,
         forecast_threshold: float | None = None,
+        phones: bool = False,
+        inventory: Inventory | None = None,
     ) -> None:
         bundle = load_bundle(model)
         manifest = bundle.manifest
         threshold = manifest.forecast_threshold if forecast_threshold is None else forecast_threshold
         if not 0 <= threshold <= 1:
             raise SettingsError(f"the forecast threshold must be from 0 to 1, not {threshold}")
+        if inventory is not None and not phones:
+            raise SettingsError("an inventory needs phones=True")
         self.sample_rate = check_sample_rate(sample_rate)
         self.columns = choose_columns(bundle.columns, columns)
         wanted = set(self.columns)
@@ -73,6 +80,8 @@ class Stream:
         self._classifier = None
         if FORMANT_RETROFLEX in wanted:
             self._classifier = FormantRetroflex(bundle.formant_classifier)
+        # It takes steps of its own, as its network may answer much later than rows can wait.
+        self._transcriber = Transcriber(load_bundle(aligning_model(model)), inventory) if phones else None
 
     def push(self, samples: ArrayLike) -> Frames:
         """Takes any number of samples, and gives the frames that became ready."""
@@ -119,4 +128,7 @@ class Stream:
             fill_measures(tape.samples, first_start, first_row, voice, 1 + self._feature_count, table)
             if self._classifier is not None:
                 self._classifier.predict(voice, table[:, self._vowel_column] > 0.5, table[:, -1])
-        return Frames(self.columns, table if self._kept is None else table.take(self._kept, 1), forecasts)
+        frames = Frames(self.columns, table if self._kept is None else table.take(self._kept, 1), forecasts)
+        if self._transcriber is not None:
+            frames.phones = self._transcriber.finish() if samples is None else self._transcriber.push(samples)
+        return frames

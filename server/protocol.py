@@ -8,7 +8,7 @@ import msgspec
 
 from phonoscope.errors import PhonoscopeError
 from phonoscope.formats.export import json_rows
-from phonoscope.formats.json_events import forecast_json
+from phonoscope.formats.json_events import forecast_json, phone_json
 from phonoscope.frames import Frames
 from phonoscope.front_end.resampling import MAX_SAMPLE_RATE, MIN_SAMPLE_RATE
 
@@ -34,6 +34,7 @@ class StreamRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     channels: int = 1
     channel: int | None = None
     columns: str | None = None
+    phones: bool = False
 
 
 class End(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -88,3 +89,4 @@ def result_messages(frames: Frames) -> Iterable[bytes]:
         yield forecast_json(forecast)
     if len(frames):
         yield b'{"type":"frames","rows":%b}' % json_rows(frames.table, frames.columns)
+    yield from map(phone_json, frames.phones)

@@ -19,7 +19,9 @@ class Session:
         # Resampled here rather than in the stream, so that the audio kept for scoring is small at any rate.
         self._resampler = Resampler(request.sample_rate)
         self._reader = PcmReader(request)
-        self._stream = Stream(SAMPLE_RATE, model=settings.model, columns=request.columns)
+        self._stream = Stream(
+            SAMPLE_RATE, model=settings.model, columns=request.columns, phones=request.phones
+        )
         self._max_scored_s = settings.max_scored_s
         self._kept: bytearray | None = bytearray()
         self._sample_count = 0

@@ -5,12 +5,16 @@ from typing import Any
 
 import msgspec
 
-from ..frames import Forecast
+from ..frames import Forecast, HeardPhone
 from .export import column_decimals
 
 
 def forecast_json(forecast: Forecast) -> bytes:
     return msgspec.json.encode({"type": "forecast", **rounded(asdict(forecast))})
+
+
+def phone_json(phone: HeardPhone) -> bytes:
+    return msgspec.json.encode({"type": "phone", **rounded(asdict(phone))})
 
 
 def rounded(value: Any, name: str = "") -> Any:

@@ -1,0 +1,116 @@
+"""Which of a network's classes speak for which of the labels that may be written."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..lanes import LANES
+from ..manifest import PHONE_KINDS, DecoderSettings
+from ..phone_distance import letter_distance, marks
+from ..phonology import Phone, parse_phone
+
+NEVER = np.float32(-1e30)
+_LEAST_WEIGHT = 0.02
+
+
+class Tables(NamedTuple):
+    """A letter is the labels that differ only in marks. Letter 0 and label 0 are silence.
+
+    Letters lie in blocks of LANES that are each of one kind, filled up with letters that are never chosen.
+    """
+
+    link_classes: np.ndarray  # [links] A link gives some of a class's probability to a letter.
+    link_letters: np.ndarray  # [links]
+    link_weights: np.ndarray  # [links]
+    priors: np.ndarray  # [letters] Added to the log of each frame's probability.
+    kinds: np.ndarray  # [blocks]
+    first_labels: np.ndarray  # [letters + 1]
+    mark_costs: np.ndarray  # [labels, classes] For the marks that are wrong if the class was said.
+
+
+class Alphabet(NamedTuple):
+    labels: tuple[str, ...]
+    tables: Tables
+
+
+def kind_of(phone: Phone) -> int:
+    return PHONE_KINDS.index("vowel" if phone.is_vowel else phone.manner or "glide")
+
+
+@lru_cache(maxsize=64)
+def alphabet(
+    classes: tuple[str, ...],
+    shares: tuple[float, ...],
+    inventory: tuple[str, ...] | None,
+    settings: DecoderSettings,
+) -> Alphabet:
+    heard = [parse_phone(name) for name in classes[1:]]
+    spellings = _by_letter(inventory or classes[1:])
+    letters = [parse_phone(each[0]) for each in spellings]
+    labels = [label for each in spellings for label in each]
+    slots, block_kinds = _slots([0, *map(kind_of, letters)])
+
+    weights = np.zeros((len(block_kinds) * LANES, len(classes)), np.float32)
+    weights[0, 0] = 1
+    if inventory is None:
+        weights[slots[1:], 1:] = [[letter.base == phone.base for phone in heard] for letter in letters]
+    else:
+        weights[slots[1:], 1:] = _shared_out(heard, letters, settings)
+    letter_shares = weights[slots[1:]] @ np.array(shares) + 1e-5
+    priors = np.full(len(weights), NEVER)
+    priors[slots[1:]] = -settings.prior_weight * np.log(letter_shares / np.mean(letter_shares))
+    priors[0] = settings.silence_bias
+    label_counts = np.zeros(len(weights) + 1, int)
+    label_counts[slots + 1] = [1, *map(len, spellings)]
+    mark_costs = np.zeros((1 + len(labels), len(classes)), np.float32)
+    mark_costs[1:, 1:] = _mark_costs([parse_phone(label) for label in labels], heard, settings)
+    linked_classes, linked_letters = np.array(np.nonzero(weights.T), np.uint32)
+    tables = Tables(
+        link_classes=linked_classes,
+        link_letters=linked_letters,
+        link_weights=weights[linked_letters, linked_classes],
+        priors=priors,
+        kinds=np.array(block_kinds),
+        first_labels=label_counts.cumsum(),
+        mark_costs=mark_costs,
+    )
+    return Alphabet(("", *labels), tables)
+
+
+def _by_letter(labels: Sequence[str]) -> list[list[str]]:
+    """In order of kind. The plainest label of a letter comes first, and so wins a tie."""
+    spellings: dict[str, list[str]] = {}
+    for label in sorted(labels, key=lambda label: len(marks(parse_phone(label)))):
+        spellings.setdefault(parse_phone(label).base, []).append(label)
+    return sorted(spellings.values(), key=lambda each: kind_of(parse_phone(each[0])))
+
+
+def _slots(kinds: Sequence[int]) -> tuple[np.ndarray, list[int]]:
+    """Where each letter lies, and the kind of each block."""
+    slots: list[int] = []
+    block_kinds: list[int] = []
+    for kind in sorted(set(kinds)):
+        first, count = len(block_kinds) * LANES, kinds.count(kind)
+        slots += range(first, first + count)
+        block_kinds += [kind] * -(-count // LANES)
+    return np.array(slots), block_kinds
+
+
+def _shared_out(heard: Sequence[Phone], letters: Sequence[Phone], settings: DecoderSettings) -> np.ndarray:
+    """[letters, classes]: a class goes to the letters nearest to it, and counts for less if none is near."""
+    distances = np.array([[letter_distance(letter, phone) for phone in heard] for letter in letters])
+    nearest = distances.min(0)
+    weights = np.exp(-settings.inventory_sharpness * (distances - nearest))
+    weights[weights < _LEAST_WEIGHT] = 0
+    return weights / weights.sum(0) * np.exp(-settings.outsider_cost * nearest)
+
+
+def _mark_costs(labels: Sequence[Phone], heard: Sequence[Phone], settings: DecoderSettings) -> np.ndarray:
+    written, said = ([marks(phone) for phone in phones] for phones in (labels, heard))
+    costs = {
+        ours: [len(ours - theirs) + settings.mark_weight * len(theirs - ours) for theirs in said]
+        for ours in set(written)
+    }
+    return np.array([costs[ours] for ours in written])

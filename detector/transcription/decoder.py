@@ -1,0 +1,91 @@
+"""Cuts the phone head's frames into segments as they come, and never takes one back.
+
+A frame is decided a few frames late: a segment ends there if the best path through the frames since then
+says so. A change has to prove itself in that time, so a slow vowel that drifts is not cut up, and its label
+comes from the whole of it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..lanes import LANES
+from ..manifest import PHONE_KINDS, DecoderSettings
+from . import kernels
+from .alphabet import alphabet
+
+# The network's delay and the decoder's lag together: with the frame's own length and chunks of 20 ms, a
+# phone comes within 300 ms of its end.
+LATENCY_FRAMES = 26
+MIN_LAG_FRAMES, MAX_LAG_FRAMES = 5, 10
+
+
+class Segments(NamedTuple):
+    """Each begins where the one before it ends; silences are among them."""
+
+    rows: np.ndarray  # [segments] of kernels.SEGMENT
+    class_means: np.ndarray  # [segments, classes] probabilities
+
+
+class Decoder:
+    def __init__(
+        self,
+        classes: tuple[str, ...],
+        shares: tuple[float, ...],
+        delay_frames: int,
+        settings: DecoderSettings,
+        inventory: tuple[str, ...] | None = None,
+    ) -> None:
+        self.labels, tables = alphabet(classes, shares, inventory, settings)
+        self._class_count = len(classes)
+        self._class_width = class_width = -(-len(classes) // LANES) * LANES
+        self._lag = lag = min(max(LATENCY_FRAMES - delay_frames, MIN_LAG_FRAMES), MAX_LAG_FRAMES)
+        self._shortest = settings.shortest_frames
+        width = len(tables.priors)
+
+        cursor = np.zeros(1, kernels.CURSOR)
+        cursor[0] = (
+            0,
+            0,
+            0,
+            lag,
+            self._shortest,
+            0,
+            settings.boundary_weight,
+            settings.floor,
+            settings.memory_frames,
+        )
+        transitions = _transitions(settings.change_costs)
+        open_segment = _zeros(2, width)
+        open_segment[kernels.ENTRIES, LANES:] = transitions[tables.kinds[1:], 0].repeat(LANES)
+        self._state = (
+            cursor,
+            _zeros(kernels.RING, class_width),
+            _zeros(kernels.RING, width),
+            _zeros(kernels.RING),
+            open_segment,
+            _zeros(class_width),
+            _zeros(lag + 2, width),
+            _zeros(LANES + len(tables.kinds)),
+            transitions,
+            *tables,
+        )
+
+    def read(self, logits: np.ndarray, first_class: int, boundary_column: int, last: bool) -> Segments:
+        """The segments that these [frames, outputs] logits close. `last` closes all that are left."""
+        most = (len(logits) + self._lag) // self._shortest + 2
+        rows, means = np.empty(most, kernels.SEGMENT), np.empty((most, self._class_width), np.float32)
+        count = kernels.decode(logits, first_class, boundary_column, last, rows, means, *self._state)
+        return Segments(rows[:count], means[:count, : self._class_count])
+
+
+def _zeros(*shape: int) -> np.ndarray:
+    return np.zeros(shape, np.float32)
+
+
+def _transitions(change_costs: Sequence[Sequence[float]]) -> np.ndarray:
+    """[to, from] scores."""
+    transitions = _zeros(len(PHONE_KINDS), LANES)
+    transitions[:, : len(PHONE_KINDS)] = -np.array(change_costs).T
+    return transitions
