@@ -1,7 +1,5 @@
 """`phonoscope detect`."""
 
-import atexit
-import gc
 import math
 from enum import StrEnum
 from pathlib import Path
@@ -54,6 +52,10 @@ def detect(
             rich_help_panel=_PER_PHONE,
         ),
     ] = None,
+    tier: Annotated[
+        str | None,
+        Option(metavar="NAME|N", help="The TextGrid's tier of phones.", rich_help_panel=_PER_PHONE),
+    ] = None,
     ipa: Annotated[
         str | None,
         Option(help="Align and score these phones, with spaces between.", rich_help_panel=_PER_PHONE),
@@ -73,21 +75,16 @@ def detect(
     if not (paths or sample):
         raise typer.BadParameter("give a recording, a folder or --sample", param_hint="PATH")
 
-    # Numba makes a great many lasting objects, and searching them for garbage is a quarter of a short run.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-
-    from .batch.command import detect_files
+    from .batch.detect_files import detect_files
     from .batch.recording_run import Options
+    from .batch.runner import Batch
 
     source = None
-    if any(each is not None for each in (phones, ipa, text, language, lexicon)):
+    if any(each is not None for each in (phones, tier, ipa, text, language, lexicon)):
         from .batch.phone_source import phone_source
 
-        source = phone_source(phones, ipa, text, language, lexicon)
-    options = Options(
-        format.value if format else "", model, columns, channel, threshold, start, end, source, overwrite
-    )
-    recordings = [*(paths or []), *[SAMPLE] * sample]
-    if not detect_files(recordings, options, out, plot, jobs, [each for each in (phones, lexicon) if each]):
-        raise typer.Exit(1)
+        source = phone_source(phones, tier, ipa, text, language, lexicon)
+    batch = Batch([*(paths or []), *[SAMPLE] * sample], jobs, [phones, lexicon])
+    options = Options(model, columns, channel, threshold, start, end, source)
+    detect_files(batch, options, format.value if format else None, out, plot, overwrite)
+    raise typer.Exit(batch.status)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import tempfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,6 +54,22 @@ def read_text(
     if "\0" in text:
         raise fault(f"{path}: is not a text file")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """The path itself or, for a pipe such as `/dev/stdin`, a passing copy that can be read more than once."""
+    if not (os.path.exists(path) and path.is_fifo()):  # noqa: PTH110 (Path.exists raises where it may not look)
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        with path.open("rb") as pipe, copy.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+        try:
+            yield copy
+        except PhonoscopeError as error:
+            raise type(error)(str(error).replace(str(copy), str(path))) from error
 
 
 @contextmanager

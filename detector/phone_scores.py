@@ -1,6 +1,7 @@
 """What was heard during each phone, and how that differs from what its label says."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -55,6 +56,8 @@ class PhoneScore:
     features: dict[str, float]
     differences: tuple[Difference, ...]
     note: str  # The differences in words, or why the phone could not be judged. Empty if all is well.
+    speaker: str = ""  # These two are passed on from phones that have them.
+    word: str = ""
 
     def __str__(self) -> str:
         return f"{self.label}: {self.note or 'as expected'}"
@@ -82,12 +85,25 @@ def score_phones(frames: Frames, phones: Iterable[Labelled]) -> list[PhoneScore]
             except LabelError:
                 note = "label not understood"
         duration = round(phone.end - phone.start, 6)
-        scores.append(
-            PhoneScore(
-                phone.label, phone.start, phone.end, duration, f0, f1, f2, f3, means, differences, note
-            )
-        )
+        place = phone.label, phone.start, phone.end, duration
+        speaker, word = getattr(phone, "speaker", ""), getattr(phone, "word", "")
+        scores.append(PhoneScore(*place, f0, f1, f2, f3, means, differences, note, speaker, word))
     return scores
+
+
+def score_as_they_come(pieces: Iterable[Frames], phones: Iterable[Labelled]) -> Iterator[PhoneScore]:
+    """As `score_phones`, keeping only the frames that are still needed. Phones are in order of start."""
+    waiting = deque(phones)
+    kept: list[Frames] = []
+    for piece in pieces:
+        frames = Frames.concatenate([*kept, piece])
+        ready = []
+        while len(frames) and waiting and waiting[0].end <= frames["time"][-1] - FRAME_S:
+            ready.append(waiting.popleft())
+        yield from score_phones(frames, ready)
+        needed_s = waiting[0].start - 2 * FRAME_S if waiting else np.inf
+        kept = [Frames(frames.columns, frames.table[frames["time"] >= needed_s], [])]
+    yield from score_phones(kept[0], waiting)
 
 
 def middle_frames(times: np.ndarray, start_s: float, end_s: float) -> slice:

@@ -1,1 +1,1 @@
-"""`phonoscope detect`: many recordings, on every core."""
+"""Commands over many recordings, on every core. `runner.py` and `output.py` serve any of them."""

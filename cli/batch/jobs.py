@@ -1,4 +1,4 @@
-"""Which recordings `detect` reads, and a name for each result that no other result or input has."""
+"""Which recordings a command reads, and a name for each result that no other result or input has."""
 
 import os
 import unicodedata
@@ -15,9 +15,26 @@ from phonoscope.formats.audio import AUDIO_SUFFIXES
 class Job:
     source: Path
     place: Path  # within the folder that it was found in
+    stem: Path  # for naming its results: no other job has the same
     size: int  # bytes, as the measure of work
-    result: Path | None  # None is standard output
+    result: Path | None = None  # None is standard output
     plot: Path | None = None
+
+    def grid_in(self, grids: Path) -> Path:
+        """Its TextGrid, where `--phones` is that file or a folder laid out like the recordings."""
+        if not grids.is_dir():
+            return grids
+        names = (grids / self.place.with_suffix(suffix) for suffix in (".TextGrid", ".textgrid", ".TEXTGRID"))
+        return next(filter(os.path.exists, names), grids / self.place.with_suffix(".TextGrid"))
+
+
+def find_jobs(paths: Sequence[Path]) -> tuple[list[Job], list[str]]:
+    """With a line for each folder that fails."""
+    sources, faults = find_sources(paths)
+    stems = result_stems([*sources.values()])
+    return [
+        Job(*found, stem, _size(found[0])) for found, stem in zip(sources.items(), stems, strict=True)
+    ], faults
 
 
 def find_sources(paths: Sequence[Path]) -> tuple[dict[Path, Path], list[str]]:
@@ -71,6 +88,13 @@ def _below_common_folder(sources: list[Path]) -> dict[Path, Path]:
     parts = [_absolute(source).parts[1:] for source in sources]  # without the root, or the drive
     shared = len(os.path.commonprefix([each[:-1] for each in parts]))  # noqa: RUF071 (of parts, not letters)
     return {source: Path(*each[shared:]) for source, each in zip(sources, parts, strict=True)}
+
+
+def _size(source: Path) -> int:
+    try:
+        return source.stat().st_size
+    except OSError:
+        return 0  # opening it will say why
 
 
 def _absolute(path: Path) -> Path:

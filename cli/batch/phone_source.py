@@ -6,40 +6,56 @@ from pathlib import Path
 from phonoscope.alignment.aligner import align_audio, transcript_words
 from phonoscope.bundle import aligning_model
 from phonoscope.errors import LabelError, SettingsError
-from phonoscope.formats.textgrids import Interval, read_phones
+from phonoscope.formats.tiers import Interval, in_words
+from phonoscope.speakers import Speaker, read_speakers
 from phonoscope.text.words import Word
+
+from .jobs import Job
+from .runner import Report
 
 
 @dataclass(frozen=True, slots=True)
 class PhoneSource:
     grids: Path | None  # one TextGrid, or a folder with one for each recording
+    tier: str | None
     words: list[Word]
     must_fit: bool  # wrong IPA is what a teacher looks for; a wrong text is a mix-up of files
 
-    def phones(
-        self, audio: Path, place: Path, model: str, channel: int | None
-    ) -> tuple[list[Interval], list[str]]:
-        """With a line for each doubtful stretch. `place` is the recording's path within its folder."""
+    def speakers(
+        self, audio: Path, job: Job, model: str, channel: int | None, report: Report
+    ) -> list[Speaker]:
+        """`audio` is the job's recording, where it can be read again. Doubtful stretches are reported."""
         if self.grids:
-            grid = self.grids / place.with_suffix(".TextGrid") if self.grids.is_dir() else self.grids
-            return read_phones(grid), []
+            return read_speakers(audio, job.grid_in(self.grids), self.tier, channel)
         try:
             alignment = align_audio(audio, None, self.words, aligning_model(model), channel, self.must_fit)
         except LabelError as error:
             raise LabelError(f"{audio}: {error}") from error
-        doubts = [f"{audio}: {each.start:.2f}–{each.end:.2f} s: {each.label}" for each in alignment.doubtful]
-        return [Interval(each.start, each.end, each.label) for each in alignment.phones], doubts
+        for each in alignment.doubtful:
+            report.messages.append(f"{job.source}: {each.start:.2f}–{each.end:.2f} s: {each.label}")
+        phones, words = (
+            [Interval(each.start, each.end, each.label) for each in tier]
+            for tier in (alignment.phones, alignment.words)
+        )
+        return [Speaker("", in_words(phones, words), words, channel)]
 
 
 def phone_source(
-    grids: Path | None, ipa: str | None, text: str | None, language: str | None, lexicon: Path | None
+    grids: Path | None,
+    tier: str | None,
+    ipa: str | None,
+    text: str | None,
+    language: str | None,
+    lexicon: Path | None,
 ) -> PhoneSource:
     if text is None and (language or lexicon):
         raise SettingsError("--language and --lexicon go with --text")
+    if tier is not None and not grids:
+        raise SettingsError("--tier goes with --phones")
     if sum(each is not None for each in (grids, ipa, text)) > 1:
         raise SettingsError("give only one of --phones, --ipa and --text")
     if text is not None and not language:
         raise SettingsError("--text needs --language")
     if grids:
-        return PhoneSource(grids, [], must_fit=False)
-    return PhoneSource(None, transcript_words(ipa, text, language, lexicon), must_fit=ipa is None)
+        return PhoneSource(grids, tier, [], must_fit=False)
+    return PhoneSource(None, None, transcript_words(ipa, text, language, lexicon), must_fit=ipa is None)

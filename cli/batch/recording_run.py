@@ -1,44 +1,41 @@
-"""One recording through a stream, into its result and its plot."""
+"""`phonoscope detect` on one recording: through a stream, into its result and its plot."""
 
 import gc
+import heapq
 import math
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from phonoscope.bundle import load_bundle
 from phonoscope.columns import NOT_FEATURES
-from phonoscope.errors import PhonoscopeError, SettingsError
+from phonoscope.errors import SettingsError
+from phonoscope.files import rereadable
 from phonoscope.formats.audio import AudioFile
 from phonoscope.formats.export import CsvWriter, JsonLinesWriter
 from phonoscope.formats.feature_tiers import TierWriter
-from phonoscope.formats.textgrids import Interval
+from phonoscope.formats.tiers import SpokenPhone
 from phonoscope.frames import Frames
-from phonoscope.results import Results
+from phonoscope.phone_scores import score_as_they_come
 from phonoscope.stream import Stream
 from phonoscope.timing import HOP_S
 from phonoscope.voice.tracker import VOICE_COLUMNS
 
 from ..display.overview import Overview
-from ..display.phone_report import PhoneScorer, csv_rows, json_lines, table_rows
 from ..display.timeline import PLACE_COLUMNS, Timeline
 from .jobs import Job
+from .output import Output
+from .runner import Report
 
 if TYPE_CHECKING:
     from .phone_source import PhoneSource
 
-_PLOT_MAKER = "Phonoscope"
 _FINISHING_S = 1.0  # more than any look-ahead: audio this far past `end_s` changes no frame before it
-
-Writer = CsvWriter | JsonLinesWriter | TierWriter | Timeline | PhoneScorer
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    format: str = ""  # csv, jsonl, textgrid or timeline; by default, what suits the output
     model: str = "live"
     columns: str | None = None
     channel: int | None = None
@@ -46,140 +43,134 @@ class Options:
     start_s: float = 0.0
     end_s: float = math.inf
     phones: "PhoneSource | None" = None  # with these, a row is a phone and not a frame
-    overwrite: bool = False
     width: int = 120  # of a timeline
-    colour: bool = False
-    shares_output: bool = False  # several results follow one another, so rows name their file
-
-    @property
-    def results(self) -> Results:
-        return Results("detect", self.overwrite)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    done: bool
-    messages: list[str]  # each is one line that names the file
+class _Reading:
+    """One pass over a recording, as far as `--start` and `--end` ask."""
 
+    def __init__(
+        self, audio: AudioFile, options: Options, columns: str | list[str] | None, plot: bool
+    ) -> None:
+        self._audio, self._options = audio, options
+        self._stream = Stream(audio.sample_rate, options.model, columns)
+        self.columns = self._stream.columns
+        self.shown_s = audio.duration_s and min(audio.duration_s, options.end_s) - options.start_s
+        self.reached_s = 0.0
+        self.overview = None
+        if plot:
+            self.overview = Overview(
+                self.columns, audio.sample_rate, options.start_s, options.end_s, self.shown_s
+            )
 
-def run_job(options: Options, job: Job, advance: Callable[[float], None]) -> Outcome:
-    """`advance` is told of the job's bytes as they are done. A fault of this job alone is not raised."""
-    left = float(job.size)
-
-    def advance_by_share(share: float) -> None:
-        nonlocal left
-        amount = min(left, share * job.size)
-        left -= amount
-        advance(amount)
-
-    try:
-        for target in filter(None, (job.result, job.plot)):
-            options.results.check(target)
-        with AudioFile(job.source, options.channel) as audio:
-            phones: list[Interval] = []
-            messages: list[str] = []
-            if options.phones:
-                phones, messages = options.phones.phones(
-                    job.source, job.place, options.model, options.channel
-                )
-                phones = [
-                    each for each in phones if options.start_s <= each.start and each.end <= options.end_s
-                ]
-            _detect(audio, phones, job, options, advance_by_share)
-        outcome = Outcome(True, [audio.warning, *messages] if audio.warning else messages)
-    except PhonoscopeError as error:
-        outcome = Outcome(False, [str(error)])
-    advance(left)
-    return outcome
-
-
-def _detect(
-    audio: AudioFile, phones: list[Interval], job: Job, options: Options, advance: Callable[[float], None]
-) -> None:
-    stream = Stream(audio.sample_rate, options.model, _needed_columns(options, job))
-    shown_s = audio.duration_s and min(audio.duration_s, options.end_s) - options.start_s
-    overview = None
-    if job.plot:
-        overview = Overview(stream.columns, audio.sample_rate, options.start_s, options.end_s, shown_s)
-    sample_count = 0
-
-    def all_frames() -> Iterator[Frames]:
-        nonlocal sample_count
-        for block in audio.blocks():
+    def frames(self, report: Report, share: float = 1) -> Iterator[Frames]:
+        sample_count = 0
+        for block in report.blocks(self._audio, share):
             sample_count += len(block)
-            if overview:
-                overview.listen(block)
-            yield stream.push(block)
-            advance(len(block) / audio.sample_rate / (audio.duration_s or math.inf))
-            if sample_count / audio.sample_rate > options.end_s + _FINISHING_S:
+            self.reached_s = sample_count / self._audio.sample_rate
+            if self.overview:
+                self.overview.listen(block)
+            yield self._shown(self._stream.push(block))
+            if self.reached_s > self._options.end_s + _FINISHING_S:
                 break
-        yield stream.finish()
+        if self._options.start_s > self.reached_s:
+            raise SettingsError(f"{self._audio.path}: ends at {self.reached_s:.2f} s, before --start")
+        yield self._shown(self._stream.finish())
 
-    with _opened(job.result, options.results) as file:
-        writer = _writer(file, job.source, stream.columns, phones, options, shown_s)
-        for frames in all_frames():
-            frames = _between(frames, options.start_s, options.end_s)
-            writer.write(frames)
-            if overview:
-                overview.write(frames)
-        duration_s = sample_count / audio.sample_rate
-        if options.start_s > duration_s:
-            raise SettingsError(f"{job.source}: ends at {duration_s:.2f} s, before --start")
-        if isinstance(writer, TierWriter | Timeline | PhoneScorer):
-            writer.finish(min(duration_s, options.end_s + HOP_S))
-    if overview and job.plot:
+    def _shown(self, frames: Frames) -> Frames:
+        start_s, end_s = self._options.start_s, self._options.end_s
+        if start_s > 0 or end_s < math.inf:
+            inside = (frames["time"] >= start_s) & (frames["time"] <= end_s)
+            frames = Frames(frames.columns, frames.table[inside], [])
+        if self.overview:
+            self.overview.write(frames)
+        return frames
+
+
+def detect_recording(options: Options, output: Output, job: Job, report: Report) -> None:
+    phones: list[SpokenPhone] = []
+    if options.phones:
+        reading, phones = _write_phones(options.phones, options, output, job, report)
+    else:
+        reading = _write_frames(options, output, job, report)
+    if reading.overview and job.plot:
         # Matplotlib takes longer to import than most runs take.
         from ..display.plot import write_plot
 
-        with options.results.write(job.plot, "wb") as file:
-            write_plot(file, overview, job.source.name, min(duration_s, options.end_s), _PLOT_MAKER, phones)
+        with output.results.write(job.plot, "wb") as file:
+            write_plot(file, reading.overview, job.source.name, min(reading.reached_s, options.end_s), phones)
         gc.collect()  # a figure is a cycle that holds its pixels
 
 
-def _needed_columns(options: Options, job: Job) -> str | list[str] | None:
-    if options.columns is not None or not (options.phones or (options.format == "textgrid" and not job.plot)):
-        return options.columns
-    features = _features(load_bundle(options.model).columns)
-    return [*features, "intensity", *VOICE_COLUMNS] if options.phones else features
+def _write_frames(options: Options, output: Output, job: Job, report: Report) -> _Reading:
+    columns: str | list[str] | None = options.columns
+    if columns is None and output.format == "textgrid" and not job.plot:
+        columns = _features(load_bundle(options.model).columns)
+    with AudioFile(job.source, options.channel) as audio, output.open(job) as file:
+        reading = _Reading(audio, options, columns, bool(job.plot))
+        writer = _frame_writer(file, str(job.source), reading, options, output)
+        for frames in reading.frames(report):
+            writer.write(frames)
+        if isinstance(writer, TierWriter | Timeline):
+            writer.finish(min(reading.reached_s, options.end_s + HOP_S))
+    return reading
 
 
-def _opened(result: Path | None, results: Results) -> AbstractContextManager[IO[bytes]]:
-    return nullcontext(sys.stdout.buffer) if result is None else results.write(result, "wb")
-
-
-def _writer(
-    file: IO[bytes],
-    source: Path,
-    columns: tuple[str, ...],
-    phones: list[Interval],
-    options: Options,
-    shown_s: float | None,
-) -> Writer:
-    name = str(source) if options.shares_output else None
-    if options.phones:
-        if options.format == "csv":
-            return PhoneScorer(phones, csv_rows(file, _features(columns), name))
-        if options.format == "jsonl":
-            return PhoneScorer(phones, json_lines(file, name))
-        return PhoneScorer(phones, table_rows(file, str(source), options.colour))
-    if options.format == "csv":
-        return CsvWriter(file, columns, name)
-    if options.format == "jsonl":
-        return JsonLinesWriter(file, columns, name)
+def _frame_writer(
+    file: IO[bytes], name: str, reading: _Reading, options: Options, output: Output
+) -> CsvWriter | JsonLinesWriter | TierWriter | Timeline:
+    columns = reading.columns
+    if output.format in ("csv", "jsonl"):
+        writer = CsvWriter if output.format == "csv" else JsonLinesWriter
+        return writer(file, columns, name if output.is_shared else None)
     lanes = list(columns[1:]) if options.columns else _features(columns)
-    if options.format == "textgrid":
+    if output.format == "textgrid":
         return TierWriter(file, lanes, options.threshold)
     if not options.columns:
         lanes = ["intensity", "f0", *lanes]
     with_places = not options.columns and set(PLACE_COLUMNS) <= set(columns)
-    return Timeline(file, str(source), lanes, shown_s, options.width, options.colour, with_places)
+    return Timeline(file, name, lanes, reading.shown_s, options.width, output.colour, with_places)
+
+
+def _write_phones(
+    source: "PhoneSource", options: Options, output: Output, job: Job, report: Report
+) -> tuple[_Reading, list[SpokenPhone]]:
+    """Each channel that has speakers is read by itself, side by side, so that rows come in order of time."""
+    from ..display.phone_report import csv_rows, json_lines, table_rows
+
+    columns = options.columns or [*_features(load_bundle(options.model).columns), "intensity", *VOICE_COLUMNS]
+    with ExitStack() as stack:
+        path = stack.enter_context(rereadable(job.source))
+        by_channel: dict[int | None, list[SpokenPhone]] = {}
+        for speaker in source.speakers(path, job, options.model, options.channel, report):
+            by_channel.setdefault(speaker.channel, []).extend(
+                each
+                for each in speaker.phones
+                if options.start_s <= max(each.start, 0) and each.end <= options.end_s
+            )
+        phones = [phone for own in by_channel.values() for phone in own]
+        plotted = next(iter(by_channel)) if len(by_channel) == 1 else None
+        if job.plot:
+            by_channel.setdefault(plotted, [])
+        readings, scores = {}, []
+        for channel, own in by_channel.items():
+            audio = stack.enter_context(AudioFile(path, channel))
+            readings[channel] = _Reading(audio, options, columns, bool(job.plot) and channel == plotted)
+            frames = readings[channel].frames(report, 1 / len(by_channel))
+            scores.append(score_as_they_come(frames, sorted(own, key=lambda phone: phone.start)))
+        reading = readings.get(plotted) or readings[channel]
+        with output.open(job) as file:
+            name = str(job.source) if output.is_shared else None
+            if output.format == "csv":
+                write_row = csv_rows(file, _features(reading.columns), name)
+            elif output.format == "jsonl":
+                write_row = json_lines(file, name)
+            else:
+                write_row = table_rows(file, str(job.source), output.colour, phones)
+            for score in heapq.merge(*scores, key=lambda score: score.start):
+                write_row(score)
+    return reading, phones
 
 
 def _features(columns: tuple[str, ...]) -> list[str]:
     return [column for column in columns if column not in NOT_FEATURES]
-
-
-def _between(frames: Frames, start_s: float, end_s: float) -> Frames:
-    if start_s == 0 and end_s == math.inf:
-        return frames
-    return Frames(frames.columns, frames.table[(frames["time"] >= start_s) & (frames["time"] <= end_s)], [])

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
 from phonoscope.feature_guide import load_guide
-from phonoscope.formats.textgrids import Interval
+from phonoscope.formats.tiers import SpokenPhone
 from phonoscope.progress import printable
 from phonoscope.timing import HOP_S, SAMPLE_RATE
 
@@ -44,19 +44,17 @@ def write_plot(
     overview: Overview,
     title: str,
     end_s: float,
-    software: str,
-    phones: Sequence[Interval] = (),
+    phones: Sequence[SpokenPhone] = (),
 ) -> None:
-    """A PNG, which names `software` as its maker."""
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings(
             "ignore", "Glyph|Matplotlib currently does not support"
         )  # titles in any script
         figure = draw(overview, title, end_s, phones)
-        figure.savefig(file, format="png", metadata={"Software": software}, pil_kwargs={"compress_level": 3})
+        figure.savefig(file, format="png", pil_kwargs={"compress_level": 3})
 
 
-def draw(overview: Overview, title: str, end_s: float, phones: Sequence[Interval] = ()) -> Figure:
+def draw(overview: Overview, title: str, end_s: float, phones: Sequence[SpokenPhone] = ()) -> Figure:
     values = dict(zip(overview.columns, overview.frames.means().T, strict=True))
     groups = grouped([name for name in overview.columns[1:] if name not in MEASURE_RANGES])
     is_long = overview.frames.rows_per_bin > 1
@@ -64,16 +62,18 @@ def draw(overview: Overview, title: str, end_s: float, phones: Sequence[Interval
     phones = (
         [] if is_long else [each for each in phones if each.end > overview.start_s and each.start < end_s]
     )
+    speakers = dict.fromkeys(phone.speaker for phone in phones)
     has_prosody = "f0" in values or "intensity" in values
-    heights_in = [2.6, *[0.3] * bool(phones), *[0.7] * has_prosody]
+    heights_in = [2.6, *[0.3] * len(speakers), *[0.7] * has_prosody]
     heights_in += [_LANE_IN * len(names) for names in groups.values()]
     width_in = _LONG_WIDTH_IN if is_long else float(np.clip(span_s * _INCHES_PER_S, *_WIDTH_IN))
     figure, panels = _layout(width_in, heights_in)
 
     remaining = iter(panels)
     _draw_spectrogram(next(remaining), overview, values)
-    if phones:
-        _draw_phones(next(remaining), panels, phones)
+    for speaker in speakers:
+        own = [phone for phone in phones if phone.speaker == speaker]
+        _draw_phones(next(remaining), panels[1 + len(speakers) :], own)
     if has_prosody:
         _draw_prosody(next(remaining), values)
     for group, names in groups.items():
@@ -144,17 +144,17 @@ def _draw_spectrogram(panel: Axes, overview: Overview, values: dict[str, np.ndar
     panel.set(ylim=(0, nyquist_khz), ylabel="kHz")
 
 
-def _draw_phones(panel: Axes, panels: list[Axes], phones: Sequence[Interval]) -> None:
+def _draw_phones(panel: Axes, below: list[Axes], phones: Sequence[SpokenPhone]) -> None:
     for phone in phones:
         label = printable(phone.label)
         panel.text(
             (phone.start + phone.end) / 2, 0.45, label, ha="center", va="center", size=11, clip_on=True
         )
     edges_s = sorted({edge for phone in phones for edge in (phone.start, phone.end)})
-    for each in panels[1:]:
+    for each in panel, *below:
         each.vlines(edges_s, 0, 1, transform=each.get_xaxis_transform(), color=_INK, alpha=0.2, lw=0.6)
     panel.set_ylim(0, 1)
-    panel.set_yticks([0.5], ["phones"], color=_INK)
+    panel.set_yticks([0.5], [printable(phones[0].speaker)[:20] or "phones"], color=_INK)
     panel.tick_params(left=False)
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -60,6 +61,7 @@ class AudioFile:
         except AudioError as error:
             self.close()
             raise AudioError(f"{self.path}: {error}") from error
+        self.channel_count = self._track.codec_context.channels
         duration = self._container.duration
         self.duration_s: float | None = duration / av.time_base if duration and duration > 0 else None
 
@@ -75,19 +77,32 @@ class AudioFile:
     def blocks(self) -> Iterator[np.ndarray]:
         """Mono float32 at `sample_rate`, from start to end, with the codec's delay taken out."""
         mixers: dict[int, Mixer] = {}  # by number of channels, which may change where files were joined
+        for block in self.channel_blocks():
+            count = block.shape[1]
+            with self._naming_faults():
+                mono = mixers.setdefault(count, Mixer(self._channel, count)).mono(block)
+            yield mono
+
+    def channel_blocks(self) -> Iterator[np.ndarray]:
+        """As `blocks`, but [samples, channels], and in the decoder's own sample type."""
         is_pcm = self._track.codec_context.name.startswith("pcm")
-        block_samples = BLOCK_SAMPLES // max(1, self._track.codec_context.channels)
-        try:
+        count = max(1, self.channel_count)
+        block_samples = BLOCK_SAMPLES // count
+        with self._naming_faults():
             for piece in _joined(self._pieces(), block_samples):
                 if isinstance(piece, int):
-                    for start in range(0, piece, BLOCK_SAMPLES):
-                        yield np.zeros(min(BLOCK_SAMPLES, piece - start), np.float32)
+                    for start in range(0, piece, block_samples):
+                        yield np.zeros((min(block_samples, piece - start), count), np.float32)
                     continue
                 block = _frame_samples(piece)
-                if block.dtype.kind == "f" and not is_pcm:
-                    block = block.clip(-_LOSSY_PEAK, _LOSSY_PEAK)
-                count = block.shape[1]
-                yield mixers.setdefault(count, Mixer(self._channel, count)).mono(block)
+                yield (
+                    block.clip(-_LOSSY_PEAK, _LOSSY_PEAK) if block.dtype.kind == "f" and not is_pcm else block
+                )
+
+    @contextmanager
+    def _naming_faults(self) -> Iterator[None]:
+        try:
+            yield
         except av.FFmpegError as error:
             raise AudioError(f"{self.path}: can't be decoded: {str(error.strerror).lower()}") from error
         except AudioError as error:

@@ -1,4 +1,4 @@
-"""Praat TextGrids, long or short.
+"""Praat TextGrids, long, short or chronological.
 
 They are read as Praat reads them, as a run of strings and numbers. praatio goes by lines, and so fails on
 exponents, loses minus signs and takes a cut-off file for a whole one.
@@ -13,7 +13,8 @@ from dataclasses import dataclass, replace
 
 from ..errors import LabelError
 from ..files import atomic_write, read_text
-from ..phonology import is_silence, is_unknown_word, sampa_to_ipa
+from .tiers import Interval, Tier, find_phone_tiers, spoken_phones
+from .trigraphs import without_trigraphs
 
 MAX_TEXTGRID_BYTES = 128 << 20
 TIER_LIST_LINE = "item []:\n"
@@ -21,104 +22,96 @@ TIER_LIST_LINE = "item []:\n"
 _OVERLAP_TOLERANCE_S = 0.001
 # A string, a comment, or a number that stands alone; so not the 1 of "item [1]:".
 _TOKEN = re.compile(r'"[^"]*+(?:""[^"]*+)*+"|!.*|(?<![^\s=])[-+.\d][^\s"!\]]*+(?!\s*+\])')
-# In order of preference.
-_PHONE_TIER_NAMES = (
-    "phones",
-    "phone",
-    "mau",
-    "phonemes",
-    "phoneme",
-    "phon",
-    "phn",
-    "segments",
-    "segment",
-    "ipa",
-)
-_OTHER_TIER_NAMES = ("words", "word", "ort", "ort-mau", "text", "sentence", "utterance", "utterances")
+_CHRONOLOGICAL = '"Praat chronological TextGrid text file"'
+# How far an excerpt's length may be from its audio's: codecs pad, and annotators round.
+_AGREEMENT_S = 0.1
+# A grid from 0 may run on past its audio by this share of the audio, within these bounds.
+_OVERHANG, _OVERHANG_S = 0.25, (0.25, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
-class Interval:
-    """A labelled stretch of a recording, in seconds."""
+class TextGrid:
+    """`tiers` are the interval tiers, with their empty intervals. Labels are trimmed and in NFC."""
 
-    start: float
-    end: float
-    label: str
+    path: str
+    start_s: float
+    end_s: float
+    tiers: list[Tier]
+
+    def offset_s(self, duration_s: float) -> float | None:
+        """The time of the grid at which audio of this length begins; None if it is of other audio."""
+        end_gap_s, length_gap_s = self.end_s - duration_s, self.end_s - self.start_s - duration_s
+        if abs(length_gap_s) <= _AGREEMENT_S and abs(length_gap_s) < abs(end_gap_s):
+            return self.start_s  # an excerpt that has kept the times of the whole
+        overhang_s = _AGREEMENT_S
+        if abs(self.start_s) <= _AGREEMENT_S:
+            overhang_s = min(max(_OVERHANG * duration_s, _OVERHANG_S[0]), _OVERHANG_S[1])
+        return 0.0 if self.start_s >= -_AGREEMENT_S and end_gap_s <= overhang_s else None
+
+    def in_audio(self, duration_s: float) -> "TextGrid":
+        """With its times counted from the start of audio of this length."""
+        offset_s = self.offset_s(duration_s)
+        if offset_s is None:
+            raise LabelError(
+                f"{self.path}: runs from {self.start_s:.2f} to {self.end_s:.2f} s, "
+                f"so it is not of a recording that lasts {duration_s:.2f} s"
+            )
+        if not offset_s:
+            return self
+
+        def moved(each: Interval) -> Interval:
+            return Interval(round(each.start - offset_s, 7), round(each.end - offset_s, 7), each.label)
+
+        tiers = [replace(tier, intervals=[*map(moved, tier.intervals)]) for tier in self.tiers]
+        return TextGrid(self.path, 0.0, self.end_s - offset_s, tiers)
 
 
-@dataclass(frozen=True, slots=True)
-class Tier:
-    name: str
-    intervals: list[Interval]
-
-
-def read_tiers(path: str | os.PathLike[str]) -> list[Tier]:
-    """The interval tiers of a TextGrid, with their empty intervals. Labels are trimmed and in NFC."""
+def read_textgrid(path: str | os.PathLike[str]) -> TextGrid:
     text = read_text(path, MAX_TEXTGRID_BYTES, LabelError)
     try:
-        return _parse(token for match in _TOKEN.finditer(text) if (token := match[0])[0] != "!")
+        return _parse(str(path), _Tokens(text))
     except LabelError as error:
         raise LabelError(f"{path}: {error}") from error
 
 
-def read_phones(path: str | os.PathLike[str], tier: str | None = None) -> list[Interval]:
-    """The intervals of the phone tier, or of the tier named, that are not silence."""
-    tiers = read_tiers(path)
-    found = _phone_tiers(tiers) if tier is None else [each for each in tiers if each.name == tier]
-    names = ", ".join(repr(each.name) for each in tiers) or "none"
-    if not found:
-        raise LabelError(f"{path}: has no interval tier named {tier or 'phones'!r}; it has {names}")
-    # Tiers of one name are copies, of which the first with labels counts. Different names are speakers.
-    by_name: dict[str, list[Interval]] = {}
-    for each in found:
-        if not by_name.get(each.name):
-            by_name[each.name] = _spoken(each)
-    return sorted((phone for phones in by_name.values() for phone in phones), key=lambda phone: phone.start)
+def read_tiers(path: str | os.PathLike[str]) -> list[Tier]:
+    return read_textgrid(path).tiers
 
 
-def _spoken(tier: Tier) -> list[Interval]:
-    spoken = [interval for interval in tier.intervals if not is_silence(interval.label)]
-    # MAUS writes X-SAMPA unless told to write IPA. Its "?" is a glottal stop, not an unknown word.
-    if _kind(tier) != "mau" or not all(interval.label.isascii() for interval in spoken):
-        return spoken
-    return [
-        each
-        if is_unknown_word(each.label) and each.label != "?"
-        else replace(each, label=sampa_to_ipa(each.label))
-        for each in spoken
-    ]
+def read_phones(
+    path: str | os.PathLike[str], tier: str | None = None, duration_s: float | None = None
+) -> list[Interval]:
+    """The phones of all speakers in order of time, without silence. See also `speakers.read_speakers`.
+
+    Given the audio's `duration_s`, times are in the audio, and a grid that doesn't fit it is refused.
+    Of two tiers with one name, the first with labels counts.
+    """
+    grid = read_textgrid(path)
+    grid = grid if duration_s is None else grid.in_audio(duration_s)
+    chosen = find_phone_tiers(path, grid.tiers, tier).values()
+    phones = (phone for tiers in chosen for phone in spoken_phones(tiers[0]))
+    return sorted(phones, key=lambda phone: phone.start)
 
 
-def _kind(tier: Tier) -> str:
-    return tier.name.rpartition(" - ")[2].strip().lower()  # "speaker - phones"
+class _Tokens:
+    def __init__(self, text: str) -> None:
+        self._tokens = (token for match in _TOKEN.finditer(text) if (token := match[0])[0] != "!")
+        self.next = next(self._tokens, "")  # empty at the end
 
-
-def _phone_tiers(tiers: list[Tier]) -> list[Tier]:
-    kinds = [_kind(tier) for tier in tiers]
-    for name in _PHONE_TIER_NAMES:
-        if name in kinds:
-            return [tier for tier, kind in zip(tiers, kinds, strict=True) if kind == name]
-    return tiers if len(tiers) == 1 and kinds[0] not in _OTHER_TIER_NAMES else []
-
-
-def _parse(tokens: Iterator[str]) -> list[Tier]:
-    if not next(tokens, "").startswith('"ooTextFile') or next(tokens, "") != '"TextGrid"':
-        raise LabelError("is not a TextGrid; in Praat, choose 'Save as text file'")
-
-    def take() -> str:
-        token = next(tokens, None)
-        if token is None:
+    def take(self) -> str:
+        if not self.next:
             raise LabelError("is cut off: it ends before its last tier does")
+        token, self.next = self.next, next(self._tokens, "")
         return token
 
-    def string() -> str:
-        token = take()
+    def string(self) -> str:
+        token = self.take()
         if token[0] != '"':
             raise LabelError(f"has {token[:40]!r} where a label in quotes should be")
-        return unicodedata.normalize("NFC", token[1:-1].replace('""', '"').strip())
+        return unicodedata.normalize("NFC", without_trigraphs(token[1:-1].replace('""', '"').strip()))
 
-    def number() -> float:
-        token = take()
+    def number(self) -> float:
+        token = self.take()
         try:
             value = float(token.replace(",", "."))  # scripts write decimal commas in some locales
         except ValueError:
@@ -127,26 +120,42 @@ def _parse(tokens: Iterator[str]) -> list[Tier]:
             raise LabelError(f"has {token[:40]!r} where a number should be")
         return value + 0.0  # -0 becomes 0
 
-    tiers = []
-    number(), number()
-    for _ in range(int(number())):
-        kind, name, _, _, count = string(), string(), number(), number(), int(number())
-        if kind == "IntervalTier":
-            tiers.append(Tier(name, [Interval(number(), number(), string()) for _ in range(count)]))
-        elif kind == "TextTier":
-            for _ in range(count):
-                number(), string()
-        else:
+    def tier(self, number: int) -> Tier | None:
+        """A tier's heading. None is a point tier."""
+        kind, name, _, _ = self.string(), self.string(), self.number(), self.number()
+        if kind not in ("IntervalTier", "TextTier"):
             raise LabelError(f"has a tier of the unknown class {kind[:40]!r}")
-    if next(tokens, None) is not None:
-        raise LabelError("holds more intervals or tiers than its 'size' lines say")
-    for tier in tiers:
-        for interval in tier.intervals:
-            if interval.end < interval.start - _OVERLAP_TOLERANCE_S:
-                raise LabelError(
-                    f"in tier {tier.name!r}, the interval at {interval.start:g} s ends before it starts"
-                )
-    return tiers
+        return Tier(name, [], number) if kind == "IntervalTier" else None
+
+    def add_entry(self, tier: Tier | None) -> None:
+        if tier is None:
+            self.number(), self.string()
+            return
+        interval = Interval(self.number(), self.number(), self.string())
+        if interval.end < interval.start - _OVERLAP_TOLERANCE_S:
+            raise LabelError(
+                f"in tier {tier.name!r}, the interval at {interval.start:g} s ends before it starts"
+            )
+        tier.intervals.append(interval)
+
+
+def _parse(path: str, tokens: _Tokens) -> TextGrid:
+    form = tokens.next and tokens.take()
+    if form != _CHRONOLOGICAL and not (form.startswith('"ooTextFile') and tokens.take() == '"TextGrid"'):
+        raise LabelError("is not a TextGrid; in Praat, choose 'Save as text file'")
+    start_s, end_s = tokens.number(), tokens.number()
+    tiers = []
+    for number in range(1, int(tokens.number()) + 1):
+        tiers.append(tokens.tier(number))
+        for _ in range(0 if form == _CHRONOLOGICAL else int(tokens.number())):
+            tokens.add_entry(tiers[-1])
+    while tokens.next:
+        if form != _CHRONOLOGICAL:
+            raise LabelError("holds more intervals or tiers than its 'size' lines say")
+        if not 1 <= (number := int(tokens.number())) <= len(tiers):
+            raise LabelError(f"has an entry for tier {number}, but {len(tiers)} tiers")
+        tokens.add_entry(tiers[number - 1])
+    return TextGrid(path, start_s, end_s, [tier for tier in tiers if tier])
 
 
 def textgrid_lines(tiers: Mapping[str, Iterable[Interval]], duration_s: float) -> Iterator[str]:

@@ -55,10 +55,10 @@ class Mixer:
         if self._channel is not None:
             if self._channel > count:
                 raise AudioError(f"there is no channel {self._channel}: the audio has {count}")
-            return _scaled(array[:, self._channel - 1])
+            return full_scale(array[:, self._channel - 1])
         if count == 1:
-            return _scaled(array[:, 0])
-        scaled = _scaled(array)
+            return full_scale(array[:, 0])
+        scaled = full_scale(array)
         if self._state is None:
             self._state = np.zeros((5, count))
             self._state[0], self._state[-1] = scaled[0], 1
@@ -102,7 +102,7 @@ def _channel_axis(rows: int, columns: int) -> int:
     )
 
 
-def _scaled(array: np.ndarray) -> np.ndarray:
+def full_scale(array: np.ndarray) -> np.ndarray:
     """Contiguous float32 with full scale at 1."""
     kind, bits = array.dtype.kind, 8 * array.dtype.itemsize
     if kind != "f" and bits == 64 and array.any():

@@ -15,6 +15,7 @@ import soundfile
 from audio_files import WRITERS, wav_bytes
 from matplotlib.image import imread
 from praatio import textgrid
+from steady_vowels import VOWELS, vowel
 
 import phonoscope
 from phonoscope.cli.main import main
@@ -214,9 +215,10 @@ def test_formats_give_the_same_features_at_the_same_times(detect, speech, name):
     assert np.argmin(errors) == 1 and errors[1] < 0.05
 
 
-def test_a_row_per_phone_from_a_textgrid(detect):
-    phones = [Interval(0.2, 0.3, "m"), Interval(0.3, 0.5, "=?"), Interval(99, 100, "a")]
-    write_textgrid("a.TextGrid", {"phones": phones}, 100)
+def test_a_row_per_phone_from_a_textgrid(detect, speech):
+    end_s = round(len(speech) / 16000, 2)
+    phones = [Interval(0.2, 0.3, "m"), Interval(0.3, 0.5, "=?"), Interval(end_s + 0.1, end_s + 0.2, "a")]
+    write_textgrid("a.TextGrid", {"phones": phones}, end_s + 0.2)
     expected = phonoscope.score_phones(phonoscope.detect("a.wav"), phones)
     rows = list(csv.DictReader(io.StringIO(detect("a.wav", "--phones", "a.TextGrid").stdout)))
     assert [row["label"] for row in rows] == ["m", "'=?", "a"]
@@ -230,11 +232,42 @@ def test_a_row_per_phone_from_a_textgrid(detect):
     assert expected[0].note in detect("a.wav", "--phones", "a.TextGrid", "--format", "timeline").stdout
 
 
+def test_each_speaker_is_measured_on_their_own_channel(detect):
+    voices = [vowel(hz, VOWELS["a"], seconds=2) for hz in (220, 125)]
+    voices[0][:8000] = voices[1][24000:] = 0
+    soundfile.write("a.wav", np.stack(voices, 1), 16000)
+    tiers = {
+        "Ann - words": [Interval(0, 1.5, "=am")],
+        "Ann - phones": [Interval(0, 0.6, "a"), Interval(0.6, 1.5, "m")],
+        "Bo - phones": [Interval(0.5, 2, "i")],
+    }
+    write_textgrid("a.textgrid", tiers, 2)
+    result = detect("a.wav", "--phones", ".", "--plot")
+    rows = [
+        (*map(row.get, ("speaker", "word", "label")), round(float(row["f0"]) / 5) * 5)
+        for row in csv.DictReader(io.StringIO(result.stdout))
+    ]
+    assert rows == [("Ann", "'=am", "a", 125), ("Bo", "", "i", 220), ("Ann", "'=am", "m", 125)]
+    assert Path("a.png").exists()
+    assert (
+        detect("a.wav", "--phones", ".", "--tier", 3).stdout.splitlines()[1:]
+        == result.stdout.splitlines()[2:3]
+    )
+
+
+@posix_only
+def test_a_pipe_can_be_aligned(detect):
+    command = [*COMMAND, "/dev/stdin", "--ipa", "ʃ i"]
+    piped = subprocess.run(command, input=Path("a.wav").read_bytes(), capture_output=True, check=True)
+    assert piped.stdout.decode() == detect("a.wav", "--ipa", "ʃ i").stdout
+
+
 def test_ipa_and_text_are_aligned_first(detect, speech):
     Path("a.wav").write_bytes(wav_bytes(speech[:8000]))
     Path("lexicon.tsv").write_text("she\tʃ i\n", "utf-8")
     by_ipa = detect("a.wav", "--ipa", "ʃ i").stdout
-    assert by_ipa == detect("a.wav", "--text", "She!", "--language", "en", "--lexicon", "lexicon.tsv").stdout
+    by_text = detect("a.wav", "--text", "She!", "--language", "en", "--lexicon", "lexicon.tsv").stdout
+    assert by_ipa.replace(",ʃ i\n", ",she\n") == by_text.lower()
     hiss, vowel = csv.DictReader(io.StringIO(by_ipa))
     assert float(hiss["sibilant"]) > 0.5 > float(vowel["sibilant"])
 

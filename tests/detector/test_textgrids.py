@@ -6,7 +6,14 @@ from hypothesis import strategies as st
 from praatio import textgrid
 
 from phonoscope.errors import LabelError
-from phonoscope.formats.textgrids import Interval, read_phones, read_tiers, textgrid_lines, write_textgrid
+from phonoscope.formats.textgrids import (
+    Interval,
+    TextGrid,
+    read_phones,
+    read_tiers,
+    textgrid_lines,
+    write_textgrid,
+)
 
 PHONES = [Interval(0.1, 0.25, "ʈː"), Interval(0.25, 0.5, "ã")]
 
@@ -85,7 +92,10 @@ def test_the_tiers_of_two_speakers_are_merged(phones_of):
     [
         ("", "not a TextGrid"),
         ("ooBinaryFile\bTextGrid\0", "not a text file"),
-        (short_grid(("words", "a"), ("notes", "b")), "it has 'words', 'notes'"),
+        (
+            short_grid(("words", "a"), ("notes", "b")),
+            "it has 'words' .1., 'notes' .2.: choose one with --tier",
+        ),
         (short_grid(("words", "a")), "no interval tier named 'phones'"),
         (short_grid(("phones", "abc"))[:-9], "cut off"),
         (short_grid(("phones", "ab")) + '2\n3\n"c"\n', "more intervals"),
@@ -124,9 +134,33 @@ def test_praat_reads_what_is_written_and_the_reverse(tmp_path):
     grid = parselmouth.read(str(tmp_path / "a.TextGrid"))
     assert grid.xmax == 0.5
     assert parselmouth.praat.call(grid, "Get label of interval", 1, 2) == "ʈː"
-    for save in grid.save_as_text_file, grid.save_as_short_text_file:
+    parselmouth.praat.call(grid, "Insert point tier", 1, "tones")
+    parselmouth.praat.call(grid, "Insert point", 1, 0.2, "H")
+    parselmouth.praat.call(grid, "Convert to backslash trigraphs")
+
+    def chronological(path):
+        parselmouth.praat.call(grid, "Save as chronological text file", path)
+
+    for save in grid.save_as_text_file, grid.save_as_short_text_file, chronological:
         save(str(tmp_path / "b.TextGrid"))
         assert read_phones(tmp_path / "b.TextGrid") == PHONES
+
+
+def test_trigraphs_are_the_letters_that_praat_shows(phones_of):
+    text = short_grid(("phones", [r"\sh", r"a\:f", r"t\^h", r"a\~^", "r\\", r"\zz"]))
+    assert labels(phones_of(text)) == ["ʃ", "aː", "tʰ", "ã", "r\\", r"\zz"]
+
+
+@pytest.mark.parametrize(
+    ("start_s", "end_s", "offset_s"),
+    [
+        *[(0, 2, 0), (0, 1, 0), (0, 2.3, 0), (0.01, 2, 0), (0.5, 1.5, 0)],
+        *[(0.05, 2.05, 0.05), (61, 63.02, 61), (-1, 1, -1)],
+        *[(0, 4, None), (0.5, 2.2, None), (61, 62, None), (-1, 2, None)],
+    ],
+)
+def test_where_two_seconds_of_audio_begin_in_a_grid(start_s, end_s, offset_s):
+    assert TextGrid("a", start_s, end_s, []).offset_s(2) == offset_s
 
 
 def test_overlapping_intervals_are_not_written(tmp_path):

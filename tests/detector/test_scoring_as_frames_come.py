@@ -2,10 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phonoscope.cli.display.phone_report import PhoneScorer
 from phonoscope.formats.textgrids import Interval
 from phonoscope.frames import Frames
-from phonoscope.phone_scores import score_phones
+from phonoscope.phone_scores import score_as_they_come, score_phones
 from phonoscope.timing import frame_times
 
 COLUMNS = ("time", "vowel", "nasal")
@@ -15,11 +14,8 @@ TABLE = np.column_stack([frame_times(100), np.random.default_rng(0).random((100,
 @given(st.lists(st.tuples(st.floats(0, 1.1), st.floats(0, 0.3))), st.lists(st.integers(0, 100)))
 def test_phones_scored_as_the_frames_come_equal_those_of_the_whole(spans, cuts):
     phones = [Interval(start, start + duration, "m") for start, duration in sorted(spans)]
-    scores = []
-    scorer = PhoneScorer(phones, scores.append)
-    for part in np.split(TABLE, sorted(cuts)):
-        scorer.write(Frames(COLUMNS, part, []))
-    scorer.finish(1.015)
+    pieces = (Frames(COLUMNS, part, []) for part in np.split(TABLE, sorted(cuts)))
+    scores = [*score_as_they_come(pieces, phones)]
     assert repr(scores) == repr(
         score_phones(Frames(COLUMNS, TABLE, []), phones)
     )  # repr, since NaN is not NaN
