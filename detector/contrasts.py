@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -61,8 +62,37 @@ class Contrast:
 def load_contrasts(user_yaml: Path | None = None) -> dict[str, Contrast]:
     definitions = load_yaml(BUILT_IN, dict[str, ContrastDefinition])
     if user_yaml is not None:
-        definitions |= load_yaml(user_yaml, dict[str, ContrastDefinition])
+        definitions |= read_definitions(user_yaml)
     return {name: Contrast.define(name, definition) for name, definition in definitions.items()}
+
+
+class _Sections(msgspec.Struct):
+    """Where the settings of `train` and `evaluate` define contrasts. A list only chooses among them."""
+
+    contrasts: dict[str, ContrastDefinition] | list[str] = {}
+    define: dict[str, ContrastDefinition] = {}
+
+
+def read_definitions(path: Path) -> dict[str, ContrastDefinition]:
+    """Those at the top of a file, or else under its `contrasts` and `define`."""
+    content = load_yaml(path, dict[str, Any])
+    if any(map(_is_definition, content.values())) or content.keys().isdisjoint(_Sections.__struct_fields__):
+        return load_yaml(path, dict[str, ContrastDefinition])
+    sections = load_yaml(path, _Sections)
+    return sections.define | (sections.contrasts if isinstance(sections.contrasts, dict) else {})
+
+
+def only_defines_contrasts(path: Path) -> bool:
+    """Such a file serves every command, whereas one with further settings is one command's own."""
+    content = load_yaml(path, dict[str, Any])
+    return any(map(_is_definition, content.values())) or all(
+        key in _Sections.__struct_fields__ and isinstance(value, dict) for key, value in content.items()
+    )
+
+
+def _is_definition(value: object) -> bool:
+    sides = ContrastDefinition.__struct_fields__
+    return isinstance(value, dict) and any(isinstance(value.get(side), str | list) for side in sides)
 
 
 def _lines(name: str, side: str | tuple[str, ...]) -> tuple[_Line, ...]:

@@ -8,7 +8,8 @@ import msgspec
 
 from phonoscope.bundle import Bundle
 from phonoscope.columns import NOT_FEATURES
-from phonoscope.errors import BundleError
+from phonoscope.contrasts import only_defines_contrasts, read_definitions
+from phonoscope.errors import BundleError, SettingsError
 from phonoscope.formats.settings import load_yaml
 from phonoscope.manifest import COLUMN_NAME, PHONE_HEAD
 from phonoscope.phonology import FEATURES
@@ -39,9 +40,19 @@ class TrainingConfig(Goals, frozen=True, forbid_unknown_fields=True):
             raise ValueError("only a `live` bundle takes further contrasts")
 
 
+def _read(path: Path) -> TrainingConfig:
+    if not only_defines_contrasts(path):
+        return load_yaml(path, TrainingConfig)
+    definitions = read_definitions(path)
+    try:
+        return TrainingConfig(contrasts=definitions)
+    except ValueError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
 def load_config(path: Path | None, base: Bundle | None = None) -> TrainingConfig:
     """With a `base` to adapt, the defaults are a short gentle run, and the network keeps its shape."""
-    config = TrainingConfig() if path is None else load_yaml(path, TrainingConfig)
+    config = TrainingConfig() if path is None else _read(path)
     if base is None:
         return config
     if not base.manifest.has(PHONE_HEAD) or config.kind != "live":

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from phonoscope.contrasts import ContrastDefinition
+from phonoscope.contrasts import ContrastDefinition, only_defines_contrasts, read_definitions
 from phonoscope.errors import SettingsError
 from phonoscope.formats.settings import load_yaml
 
@@ -49,9 +49,20 @@ class Config(Protocol, frozen=True, forbid_unknown_fields=True):
         return Protocol(*(getattr(self, name) for name in Protocol.__struct_fields__))
 
 
+class _ConfigFile(Config, frozen=True, forbid_unknown_fields=True):
+    """`contrasts` may define them, as it does for `train`."""
+
+    contrasts: tuple[str, ...] | dict[str, ContrastDefinition] = ()  # type: ignore[assignment]
+
+
 def load_config(path: Path | None, **options: Any) -> Config:
     """The YAML file's settings, under those options that are not None. A list's items may hold commas."""
-    settings = msgspec.to_builtins(Config() if path is None else load_yaml(path, Config))
+    if path is not None and only_defines_contrasts(path):
+        settings = msgspec.to_builtins(Config(define=read_definitions(path)))
+    else:
+        settings = msgspec.to_builtins(Config() if path is None else load_yaml(path, _ConfigFile))
+    if isinstance(settings["contrasts"], dict):
+        settings["define"] |= settings.pop("contrasts")
     for name in "phoible", "training_noise":
         if path is not None and settings[name]:
             settings[name] = str(path.absolute().parent / Path(settings[name]).expanduser())
