@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, nullcontext
+from functools import partial
+from multiprocessing import connection
 from typing import Any, Protocol, TypeVar
 
 from .errors import PhonoscopeError
@@ -16,6 +18,7 @@ from .progress import progress_bar
 
 # Short files go to a worker in groups, since a round trip costs as much as a second of audio.
 GROUP_BYTES = 4 << 20
+WORKER_KILLED = "a worker was killed, perhaps for lack of memory: try --jobs 1"
 _POLL_S = 0.25
 _MAX_WORKERS = 61  # the most that Windows can wait for
 
@@ -28,7 +31,7 @@ class Sized(Protocol):
         """Bytes of input, as the measure of work."""
 
 
-Job = TypeVar("Job", bound=Sized)
+Work = TypeVar("Work", bound=Sized)
 Outcome = TypeVar("Outcome")
 Advance = Callable[[float], None]
 
@@ -38,10 +41,27 @@ def core_count() -> int:
     return usable or 1
 
 
+class WorkerPool(ProcessPoolExecutor):
+    """Workers that leave Ctrl-C to this process, and never outlive it. Each first calls `prepare`.
+
+    With `fresh` they are never forked, which is quicker but not safe in a process that has threads.
+    """
+
+    def __init__(self, count: int, prepare: Callable[[], object] | None = None, fresh: bool = True) -> None:
+        context = multiprocessing.get_context("spawn" if fresh else None)
+        self._abandoned, self._abandon = context.Pipe(duplex=False)
+        super().__init__(min(count, _MAX_WORKERS), context, _start, (self._abandoned, prepare))
+
+    def abandon(self) -> None:
+        """Ends the workers in the middle of whatever they do."""
+        self._abandon.send(None)
+        self.shutdown(cancel_futures=True)
+
+
 @contextmanager
 def run_jobs(
-    work: Callable[[Job, Advance], Outcome],
-    jobs: Sequence[Job],
+    work: Callable[[Work, Advance], Outcome],
+    jobs: Sequence[Work],
     count: int,
     description: str | None,
     group_bytes: int = GROUP_BYTES,
@@ -60,7 +80,7 @@ def run_jobs(
         return
 
     done_bytes, stop = multiprocessing.Value("d", 0.0), multiprocessing.RawValue("b", 0)
-    pool = ProcessPoolExecutor(count, initializer=_start, initargs=(done_bytes, stop))
+    pool = WorkerPool(count, partial(_share, done_bytes, stop), fresh=False)
     groups = deque(_groups(jobs, count, group_bytes))
     submitted: deque[Future[list[Outcome]]] = deque()
 
@@ -86,16 +106,16 @@ def run_jobs(
         with bar as advance:
             yield outcomes(running, advance)
     except BrokenProcessPool as error:
-        raise PhonoscopeError("a worker was killed, perhaps for lack of memory: try --jobs 1") from error
+        raise PhonoscopeError(WORKER_KILLED) from error
     finally:
         stop.value = 1
         pool.shutdown(cancel_futures=True)
 
 
-def _groups(jobs: Sequence[Job], worker_count: int, group_bytes: int) -> Iterator[list[Job]]:
+def _groups(jobs: Sequence[Work], worker_count: int, group_bytes: int) -> Iterator[list[Work]]:
     """Smaller toward the end, so that the workers finish together."""
     remaining = sum(job.size for job in jobs)
-    group: list[Job] = []
+    group: list[Work] = []
     size = 0
     for job in jobs:
         if group and size + job.size > min(group_bytes, remaining / (4 * worker_count)):
@@ -108,22 +128,27 @@ def _groups(jobs: Sequence[Job], worker_count: int, group_bytes: int) -> Iterato
         yield group
 
 
-def _start(done_bytes: Any, stop: Any) -> None:
-    global _shared
-    _shared = done_bytes, stop
+def _start(abandoned: Any, prepare: Callable[[], object] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and says when to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(abandoned,), daemon=True).start()
+    if prepare:
+        prepare()
 
 
-def end_with_parent() -> None:
+def _end_with_parent(abandoned: Any) -> None:
     """A worker whose parent was killed would else wait for work for ever."""
     if parent := multiprocessing.parent_process():
-        parent.join()
+        connection.wait([parent.sentinel, abandoned])
         os._exit(1)
 
 
-def _run_group(work: Callable[[Job, Advance], Outcome], group: list[Job]) -> list[Outcome]:
+def _share(done_bytes: Any, stop: Any) -> None:
+    global _shared
+    _shared = done_bytes, stop
+
+
+def _run_group(work: Callable[[Work, Advance], Outcome], group: list[Work]) -> list[Outcome]:
     return [work(job, _advance) for job in group]
 
 

@@ -1,11 +1,10 @@
 """Scores utterances against the phones that were meant, in another process so that no stream waits."""
 
 import asyncio
-import multiprocessing
 import signal
-import threading
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import asdict
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +12,7 @@ import phonoscope
 from phonoscope.bundle import aligning_model
 from phonoscope.formats.json_events import rounded
 from phonoscope.timing import SAMPLE_RATE
-from phonoscope.workers import end_with_parent
+from phonoscope.workers import WorkerPool
 
 from .protocol import message
 
@@ -23,12 +22,13 @@ class Scorer:
 
     def __init__(self, model: str) -> None:
         self._model = model
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: WorkerPool | None = None
 
     async def score(self, samples: np.ndarray, ipa: str) -> bytes:
         """The `phones` message for 16 kHz samples."""
-        pool = self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), initializer=_end_only_with_the_server
+        # A service manager sends SIGTERM to every process, and the server still has answers to finish.
+        pool = self._pool = self._pool or WorkerPool(
+            1, partial(signal.signal, signal.SIGTERM, signal.SIG_IGN)
         )
         try:
             return await asyncio.wrap_future(pool.submit(_phones_message, samples, ipa, self._model))
@@ -40,13 +40,6 @@ class Scorer:
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
-
-
-def _end_only_with_the_server() -> None:
-    """Ctrl-C reaches every process of the terminal, and a killed server tells nobody."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _phones_message(samples: np.ndarray, ipa: str, model: str) -> bytes:
