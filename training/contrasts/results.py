@@ -16,7 +16,7 @@ from ..scoring.report import embed_figure, figure_style, write_report
 from . import plots
 from .config import DNN
 from .evaluation import Evaluation
-from .summary import most_confused, ranking, results_table
+from .summary import most_confused, rank_findings, ranking, results_table
 
 RESULTS, REPORT = "results.csv", "report.html"
 _GRID_TITLES = {
@@ -40,6 +40,7 @@ def write_results(evaluation: Evaluation, out: Path) -> None:
             evaluation=evaluation,
             table=table,
             rankings=list(_rankings(evaluation, table)),
+            findings=rank_findings(table, evaluation.families),
             published=_published(table),
             sections=[_section(evaluation, cells) for _, cells in table.groupby("contrast", sort=False)],
             settings=yaml.safe_dump(
@@ -69,7 +70,7 @@ def summary_lines(evaluation: Evaluation) -> list[str]:
             cells=ranked["filled"].astype(str) + "/" + ranked["cells"].astype(str),
         )
         title = "Median AOC % on languages that the model has not heard, and has (0 is perfect, 50 is chance)"
-        lines = [title, *_aligned(shown)]
+        lines = [title, *_aligned(shown), *rank_findings(table, evaluation.families)]
     if empty := table["aoc"].isna().sum():
         first = table[table["aoc"].isna()].iloc[0]
         example = f"{first['contrast']}, {first['train']} → {first['test']}: {first['why_empty']}"

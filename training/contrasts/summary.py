@@ -12,6 +12,7 @@ from .published import published_aoc
 
 RESULTS_VERSION = 1
 MAX_CONFUSIONS = 10
+MIN_RANKED = 3
 
 
 def results_table(evaluation: Evaluation) -> pd.DataFrame:
@@ -80,6 +81,33 @@ def ranking(table: pd.DataFrame, families: dict[str, list[str]]) -> pd.DataFrame
             )
         rows.append(pd.DataFrame(block).sort_values(["unheard", "heard"], kind="stable"))
     return pd.concat(rows, ignore_index=True)
+
+
+def rank_findings(table: pd.DataFrame, families: dict[str, list[str]]) -> list[str]:
+    """How the language × language cells rank beside the published ones, and beside their own diagonal."""
+    grid = table[table["grid"] == "languages"]
+    if grid.empty:
+        return []
+    findings = []
+    shared = grid.loc[grid["split"] == "language", ["aoc", "published_aoc"]].dropna()
+    if rho := _spearman(shared):
+        larger = (shared["aoc"] > shared["published_aoc"]).sum()
+        findings.append(
+            f"The error is above the paper's in {larger} of the {len(shared)} cells across languages that "
+            f"both have ({rho})."
+        )
+    medians = ranking(grid, families)[["heard", "unheard"]].dropna()
+    if rho := _spearman(medians):
+        findings.append(
+            f"Error within a language against that across languages, over {len(medians)} contrasts: {rho}."
+        )
+    return findings
+
+
+def _spearman(pairs: pd.DataFrame) -> str:
+    """Empty where there is too little to rank."""
+    rho = pairs.corr("spearman", MIN_RANKED).iloc[0, 1]
+    return "" if np.isnan(rho) else f"Spearman's ρ = {rho:.2f}"
 
 
 def most_confused(results: list[Result]) -> list[dict[str, object]]:
