@@ -30,7 +30,7 @@ from phonoscope.training.contrasts.config import Protocol
 from phonoscope.training.contrasts.rows import DnnRow
 from phonoscope.training.corpora.corpus import Recording, read_corpus
 from phonoscope.training.paper.features import plan_shards
-from phonoscope.training.paper.fitting import Examples, split_for_validation
+from phonoscope.training.paper.fitting import LabelledWindows, split_for_validation
 from phonoscope.training.paper.phones import Language, tabulate_languages
 from phonoscope.training.paper.sampling import Sample, as_examples, classes_of, draw_training, seeded
 from phonoscope.training.paper.windows import read_frames
@@ -129,7 +129,7 @@ def keras_cell(row: DnnRow, pools: list[Sample], test: list[Sample], steps: int)
     return aoc_percent(tested.truth, model((flat_windows(tested) - mean) / deviation).numpy()[:, 0])
 
 
-def flat_windows(examples: Examples) -> np.ndarray:
+def flat_windows(examples: LabelledWindows) -> np.ndarray:
     offsets = np.arange(PROTOCOL.window.frames) - PROTOCOL.window.frames // 2
     return read_frames(examples.shards, examples.positions, offsets).reshape(len(examples), -1)
 

@@ -21,7 +21,7 @@ RECORDINGS_PER_READING = 256
 
 
 @dataclass(frozen=True)
-class Listener:
+class ScoredBundle:
     """A bundle under evaluation."""
 
     name: str
@@ -32,7 +32,7 @@ class Listener:
     readings_folder: str
 
     @classmethod
-    def load(cls, name: str, model: str | Path, readings_folder: Path) -> "Listener":
+    def load(cls, name: str, model: str | Path, readings_folder: Path) -> "ScoredBundle":
         bundle = load_bundle(model)
         files = sorted(path.name for path in bundle.folder.iterdir() if path.suffix in (".onnx", ".json"))
         content = digest([(file, bundle.file(file)) for file in files])
@@ -72,14 +72,14 @@ class Listener:
 class Reading:
     """The job of scoring the phones of some recordings: [phones, features], saved at `path`."""
 
-    listener: Listener
+    bundle: ScoredBundle
     language: Language
     part: int
     audio: tuple[Path, ...]
 
     @property
     def path(self) -> Path:
-        return self.listener.reading_path(self.language, self.part)
+        return self.bundle.reading_path(self.language, self.part)
 
     @property
     def cost(self) -> float:
@@ -95,7 +95,7 @@ class Reading:
         scores = []
         for audio, first, end in zip(self.audio, bounds, bounds[1:], strict=False):
             if len(phones := table[first:end]):
-                frames = detect(audio, model=self.listener.folder, columns=self.listener.features)
+                frames = detect(audio, model=self.bundle.folder, columns=self.bundle.features)
                 spans_s = phones[["start_s", "end_s"]].tolist()
                 scores.append(middle_means(frames["time"], frames.table[:, 1:], spans_s))
         return np.concatenate(scores, dtype=np.float32)
@@ -105,13 +105,13 @@ class Reading:
 class BundleRow(Row):
     """A contrast is scored by the bundle's column of the same name."""
 
-    listener: Listener
+    bundle: ScoredBundle
     column: str
 
     def key(self, test: Languages) -> str:
         protocol = self.protocol
         return digest(
-            self.listener.content, self.column, protocol.sampling, protocol.seed, self._contents(test)
+            self.bundle.content, self.column, protocol.sampling, protocol.seed, self._contents(test)
         )
 
     def run(self) -> list[Cell]:
@@ -119,10 +119,10 @@ class BundleRow(Row):
 
     def _cell(self, samples: list[Sample]) -> Cell:
         minimum, counts = self.protocol.sampling.min_per_class, Counts.of(samples)
-        split = "none" if any(self.listener.has_heard(each.language.code) for each in samples) else "language"
-        if self.column not in self.listener.features:
+        split = "none" if any(self.bundle.has_heard(each.language.code) for each in samples) else "language"
+        if self.column not in self.bundle.features:
             return Cell(counts, split=split, why_empty="the bundle has no column for this contrast")
         if why_empty := counts.shortage("test", minimum):
             return Cell(counts, split=split, why_empty=why_empty)
-        scores = np.concatenate([self.listener.scores(sample, self.column) for sample in samples])
+        scores = np.concatenate([self.bundle.scores(sample, self.column) for sample in samples])
         return measure_cell(samples, scores[None], minimum, split=split)

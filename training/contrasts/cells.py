@@ -7,12 +7,10 @@ import msgspec
 import numpy as np
 
 from ..paper.sampling import Sample
-from ..scoring.metrics import aoc_interval, aoc_percent, misordered_pairs
+from ..scoring.metrics import aoc_interval, aoc_percent, misordered_pairs, resampling_groups
 
 # Closer together near 0, where good classifiers differ.
 ROC_FALSE_POSITIVE_RATES = np.linspace(0, 1, 41) ** 2
-# With fewer, resampling speakers gives too few different samples.
-MIN_SPEAKERS_TO_RESAMPLE = 5
 
 
 class Counts(msgspec.Struct, frozen=True):
@@ -72,12 +70,13 @@ def measure_cell(samples: Sequence[Sample], scores: np.ndarray, minimum: int, **
     if not np.isfinite(scores).all():
         return Cell(counts, why_empty="the model's scores are not finite", **details)
     truth = np.concatenate([sample.truth for sample in samples])
-    resampled = "speaker" if counts.speakers >= MIN_SPEAKERS_TO_RESAMPLE else "passage"
-    groups = np.concatenate(
-        [sample.phones[resampled] * len(samples) + number for number, sample in enumerate(samples)]
-    )
-    if len(np.unique(groups)) < MIN_SPEAKERS_TO_RESAMPLE:
-        resampled, groups = "phone", np.arange(len(truth))
+    candidates = {
+        unit: np.concatenate(
+            [each.phones[unit] * len(samples) + number for number, each in enumerate(samples)]
+        )
+        for unit in ("speaker", "passage")
+    }
+    resampled, groups = resampling_groups(candidates, "phone")
     aocs = [aoc_percent(truth, row) for row in scores]
     typical = scores[np.argsort(aocs)[(len(aocs) - 1) // 2]]
     thresholds = np.quantile(typical[~truth], 1 - ROC_FALSE_POSITIVE_RATES)

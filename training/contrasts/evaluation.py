@@ -13,7 +13,7 @@ from ..cache import holds_array
 from ..corpora.corpus import Recording, read_corpus
 from ..paper.features import Shard, plan_shards
 from ..paper.phones import Language, tabulate_languages
-from .bundles import BundleRow, Listener
+from .bundles import BundleRow, ScoredBundle
 from .cells import Cell
 from .choice import ChosenContrasts
 from .cluster import Cluster
@@ -58,7 +58,7 @@ def evaluate_contrasts(corpus: Path, config: Config, cache: Path, cluster: Clust
     cache = cache.resolve()  # workers have other working folders
     contrasts = ChosenContrasts(config)
     names = [name for name in dict.fromkeys(config.models) if name not in (DNN, LIVE_ARCHITECTURE)]
-    listeners = [Listener.load(name, name, cache / "readings") for name in names]
+    bundles = [ScoredBundle.load(name, name, cache / "readings") for name in names]
     recordings, notes = select_recordings(read_corpus(corpus.resolve()), config)
     codes = {recording.language for recording in recordings}
     if config.hold_out and len(names) < len(set(config.models)) and codes <= set(config.hold_out):
@@ -84,7 +84,7 @@ def evaluate_contrasts(corpus: Path, config: Config, cache: Path, cluster: Clust
         tests = next(layouts("held-out", families, config.hold_out)).tests
     else:
         tests = tuple((code,) for members in families.values() for code in members)
-    given = [(each, Layout(BUNDLE_GRID, "bundle", (), tests)) for each in listeners]
+    given = [(each, Layout(BUNDLE_GRID, "bundle", (), tests)) for each in bundles]
     plan = list(_plan(config, classes, languages, families, trained + given))
     results, reused = _run(plan, shards, cache / "cells", cluster)
     notes += omissions.notes() + contrasts.notes(labels)
@@ -93,7 +93,7 @@ def evaluate_contrasts(corpus: Path, config: Config, cache: Path, cluster: Clust
 
 def _train_live(
     recordings: list[Recording], config: Config, families: dict[str, list[str]], cache: Path, cluster: Cluster
-) -> list[tuple[Listener, Layout]]:
+) -> list[tuple[ScoredBundle, Layout]]:
     if not config.hold_out and "held-out" not in config.grids:
         raise SettingsError(f"the model {LIVE_ARCHITECTURE} needs --hold-out LANGUAGE or --grid held-out")
     from .live_training import LiveTraining
@@ -106,8 +106,8 @@ def _train_live(
         for row in rows
     ]
     list(cluster.run([training for training in trainings if not training.is_done], "Training live bundles"))
-    listeners = [Listener.load(LIVE_ARCHITECTURE, each.folder, cache / "readings") for each in trainings]
-    return list(zip(listeners, rows, strict=True))
+    bundles = [ScoredBundle.load(LIVE_ARCHITECTURE, each.folder, cache / "readings") for each in trainings]
+    return list(zip(bundles, rows, strict=True))
 
 
 def _plan(
@@ -115,7 +115,7 @@ def _plan(
     classes: dict[str, dict[str, bool]],
     languages: dict[str, Language],
     families: dict[str, list[str]],
-    bundles: Sequence[tuple[Listener, Layout]],
+    bundles: Sequence[tuple[ScoredBundle, Layout]],
 ) -> Iterator[_Planned]:
     def named(codes: Sequence[str]) -> Languages:
         return tuple(languages[code] for code in codes)
@@ -126,10 +126,10 @@ def _plan(
                 tests = tuple(map(named, layout.tests))
                 row = DnnRow(sides, tests, config.protocol, named(layout.train), grid == "languages")
                 yield _Planned(contrast, DNN, layout, row)
-        for listener, layout in bundles:
+        for bundle, layout in bundles:
             tests = tuple(map(named, layout.tests))
             yield _Planned(
-                contrast, listener.name, layout, BundleRow(sides, tests, config.protocol, listener, contrast)
+                contrast, bundle.name, layout, BundleRow(sides, tests, config.protocol, bundle, contrast)
             )
 
 
@@ -172,14 +172,14 @@ def _read_with_bundles(rows: list[BundleRow], shards: list[Shard], cluster: Clus
     for shard in shards:
         audio.setdefault(shard.recordings[0].language, []).extend(each.audio for each in shard.recordings)
     wanted = {
-        (row.listener, language)
+        (row.bundle, language)
         for row in rows
-        if row.column in row.listener.features
+        if row.column in row.bundle.features
         for test in row.tests
         for language in test
     }
     readings = [
-        each for listener, language in wanted for each in listener.readings(language, audio[language.code])
+        each for bundle, language in wanted for each in bundle.readings(language, audio[language.code])
     ]
     list(cluster.run([reading for reading in readings if not holds_array(reading.path)], "Running bundles"))
 

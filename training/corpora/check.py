@@ -8,10 +8,11 @@ from pathlib import Path
 from phonoscope.contrasts import Contrast
 from phonoscope.errors import AudioError, CorpusError, LabelError
 from phonoscope.formats.audio import AudioFile
-from phonoscope.formats.textgrids import read_phones, read_tiers
-from phonoscope.phonology import is_unknown_word, parse_phone
+from phonoscope.formats.textgrids import read_tiers
+from phonoscope.phonology import parse_phone
 from phonoscope.progress import track
 
+from ..phone_table import NOT_UNDERSTOOD, UNKNOWN_WORD, PhoneRow, phone_table
 from .corpus import Problem, Recording, survey_corpus
 
 # Codecs pad and annotators round, so a TextGrid is often a little longer or shorter than its audio.
@@ -58,14 +59,14 @@ def check_corpus(folder: Path) -> Findings:
         summary = languages[recording.language]
         summary.recordings += 1
         summary.speakers[recording.speaker] = recording.sex or summary.speakers.get(recording.speaker, "")
-        labels: list[str] = []
+        phones: list[PhoneRow] = []
         grid_s = None
         if recording in unaligned:
             summary.unaligned += 1
             problems.append(Problem(recording.audio, "has no TextGrid"))
         else:
             try:
-                labels, grid_s = _read_grid(recording)
+                phones, grid_s = _read_grid(recording)
             except LabelError as error:
                 problems.append(problem_with(recording.grid, error))
         try:
@@ -77,13 +78,13 @@ def check_corpus(folder: Path) -> Findings:
                 )
         except AudioError as error:
             problems.append(problem_with(recording.audio, error))
-        for label in labels:
-            if label in summary.phones or _is_phone(label):
-                summary.phones[label] += 1
-            elif is_unknown_word(label):
+        for phone in phones:
+            if phone.kind == UNKNOWN_WORD:
                 summary.unknown_words += 1
+            elif phone.kind == NOT_UNDERSTOOD:
+                unknown_labels[phone.label].append(recording.grid)
             else:
-                unknown_labels[label].append(recording.grid)
+                summary.phones[phone.label] += 1
     return Findings(dict(sorted(languages.items())), dict(unknown_labels), problems)
 
 
@@ -91,11 +92,10 @@ def problem_with(path: Path, error: Exception) -> Problem:
     return Problem(path, str(error).removeprefix(f"{path}: "))
 
 
-def _read_grid(recording: Recording) -> tuple[list[str], float]:
-    labels = [phone.label for phone in read_phones(recording.grid)]
-    if not labels:
+def _read_grid(recording: Recording) -> tuple[list[PhoneRow], float]:
+    if not (phones := phone_table(recording.grid)):
         raise LabelError("has no phones")
-    return labels, max(tier.intervals[-1].end for tier in read_tiers(recording.grid) if tier.intervals)
+    return phones, max(tier.intervals[-1].end for tier in read_tiers(recording.grid) if tier.intervals)
 
 
 def _duration_s(path: Path, expected_s: float | None) -> float:
@@ -104,10 +104,3 @@ def _duration_s(path: Path, expected_s: float | None) -> float:
         if audio.duration_s and (expected_s is None or abs(audio.duration_s - expected_s) <= MISMATCH_S):
             return audio.duration_s
         return sum(map(len, audio.blocks())) / audio.sample_rate
-
-
-def _is_phone(label: str) -> bool:
-    try:
-        return not is_unknown_word(label) and bool(parse_phone(label))
-    except LabelError:
-        return False

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
+import numpy as np
 
 from phonoscope.errors import CorpusError
 from phonoscope.manifest import HeldOut, Manifest
@@ -61,15 +62,13 @@ def split_corpus(recordings: Sequence[Recording], hold_out: HoldOut, seed: int) 
             keys = [_sentence_digest(each) for each in members]
             tested, calibrated = _choose(keys, hold_out, seed)
             sentences += sorted(tested)
-        taken: set[str] = set()
-        for part, chosen in (
-            (test, tested),
-            (calibration, calibrated),
-            (train, set(keys) - tested - calibrated),
-        ):
-            own = [each for each, key in zip(members, keys, strict=True) if key in chosen]
-            part += [each for each in own if each.sentence not in taken]
-            taken.update(each.sentence for each in own)
+        sides = [
+            np.flatnonzero([key in chosen for key in keys])
+            for chosen in (tested, calibrated, set(keys) - tested - calibrated)
+        ]
+        read = np.unique(np.array([each.sentence for each in members], object), return_inverse=True)[1]
+        for part, rows in zip((test, calibration, train), sentences_apart(read, *sides), strict=True):
+            part += [members[row] for row in rows]
     if not train or not calibration:
         raise CorpusError(
             f"{len(recordings)} recordings leave {len(train)} to train on and {len(calibration)} to "
@@ -78,6 +77,14 @@ def split_corpus(recordings: Sequence[Recording], hold_out: HoldOut, seed: int) 
     return Split(
         train, calibration, _of_one_language(test, recordings), HeldOut(tuple(speakers), tuple(sentences))
     )
+
+
+def sentences_apart(sentences: np.ndarray, *sides: np.ndarray) -> list[np.ndarray]:
+    """The rows of each side, less those whose sentence an earlier side has. `sentences` numbers every row."""
+    return [
+        rows[~np.isin(sentences[rows], sentences[np.concatenate([rows[:0], *sides[:number]])])]
+        for number, rows in enumerate(sides)
+    ]
 
 
 def unseen_recordings(recordings: Sequence[Recording], manifest: Manifest) -> list[Recording]:

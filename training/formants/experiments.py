@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from phonoscope.errors import CorpusError
-from phonoscope.progress import track
+from phonoscope.workers import Advance, run_jobs
 
 from .folds import MIN_PER_CLASS, Folds, make_folds, retroflex_or_dental
 from .measure import MEANS, trajectory_columns
@@ -51,7 +53,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Result:
+class ExperimentScores:
     train_accuracy: float
     scores: dict[str, Estimate]
     confusion: pd.DataFrame
@@ -61,7 +63,7 @@ class Result:
 class LanguageStudy:
     language: str
     tasks: dict[str, Task] = field(default_factory=dict)
-    results: dict[Experiment, Result] = field(default_factory=dict)
+    results: dict[Experiment, ExperimentScores] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def backward_selection(self, model: str) -> list[str]:
@@ -77,7 +79,7 @@ class LanguageStudy:
         return path
 
 
-def study_language(language: str, vowels: pd.DataFrame, seed: int) -> LanguageStudy:
+def study_language(language: str, vowels: pd.DataFrame, seed: int, worker_count: int) -> LanguageStudy:
     """Raises CorpusError, with the counts, if retroflex and dental can't be compared."""
     study = LanguageStudy(language)
     measured = vowels.dropna(subset=MEANS)
@@ -99,11 +101,25 @@ def study_language(language: str, vowels: pd.DataFrame, seed: int) -> LanguageSt
         except CorpusError as error:
             study.notes.append(f"No score for {name}: {error}.")
 
-    experiments = list(_experiments(list(study.tasks), bool(trajectory)))
-    for experiment in track(experiments, f"Classifying {language}"):
-        columns = trajectory if experiment.features == TRAJECTORY else experiment.features.split()
-        study.results[experiment] = _run(experiment, study.tasks[experiment.task], columns, seed)
+    jobs = [
+        _Trial(
+            each, study.tasks[each.task], trajectory if each.features == TRAJECTORY else each.features.split()
+        )
+        for each in _experiments(list(study.tasks), bool(trajectory))
+    ]
+    with run_jobs(partial(_run, seed), jobs, worker_count, f"Classifying {language}", 0) as outcomes:
+        study.results = {job.experiment: scores for job, scores in zip(jobs, outcomes, strict=True)}
     return study
+
+
+class _Trial(NamedTuple):
+    experiment: Experiment
+    task: Task
+    columns: list[str]
+
+    @property
+    def size(self) -> int:
+        return len(self.columns)
 
 
 def _multiclass_task(vowels: pd.DataFrame, name: str, seed: int, notes: list[str]) -> Task:
@@ -136,12 +152,18 @@ def _experiments(tasks: list[str], has_trajectory: bool) -> Iterator[Experiment]
                 yield Experiment(task, model, features, "weighted")
 
 
-def _run(experiment: Experiment, task: Task, columns: list[str], seed: int) -> Result:
+def _run(seed: int, trial: _Trial, advance: Advance) -> ExperimentScores:
+    experiment, task, columns = trial
     model = (WEIGHTED_MODELS if experiment.classes == "weighted" else PAPER_MODELS)[experiment.model]
     features = task.vowels[columns].to_numpy(float)
-    predictions = cross_validate(model, features, task.truth, task.folds, seed, experiment.classes == "equal")
+    # The fits are so small that threads only wait for one another, and for minutes if a core is busy.
+    with threadpool_limits(1):
+        predictions = cross_validate(
+            model, features, task.truth, task.folds, seed, experiment.classes == "equal"
+        )
     groups = independent_groups(task.vowels)[1]
     confusion, scores = score_decisions(task.truth, predictions.classes, groups)
     if predictions.scores is not None:
         scores["aoc"] = estimate_aoc(task.truth == "retroflex", predictions.scores, groups)
-    return Result(predictions.train_accuracy, scores, confusion)
+    advance(trial.size)
+    return ExperimentScores(predictions.train_accuracy, scores, confusion)

@@ -8,6 +8,8 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from phonoscope.errors import CorpusError
 
+from ..data.split import sentences_apart
+
 FOLDS = 5
 MIN_PER_CLASS = 20
 # The fewest of a class that a training fold may hold: a Gaussian in three dimensions needs four.
@@ -46,7 +48,7 @@ def make_folds(vowels: pd.DataFrame, truth: np.ndarray, seed: int, count: int = 
     elif not sentences.any():
         caveat = "no sentences are told apart, so they may be on both sides"
     else:
-        unseen = [(train[~np.isin(sentences[train], sentences[test])], test) for train, test in splits]
+        unseen = [(sentences_apart(sentences, test, train)[1], test) for train, test in splits]
         # Where everyone reads one word list, leaving its words out would leave nothing.
         if _fewest_to_train_on(unseen, truth)[0] >= MIN_TRAINING_PER_CLASS:
             splits, caveat = unseen, "a test fold's sentences are left out of its training too"

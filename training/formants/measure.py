@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import parselmouth
 
 from phonoscope.formats.audio import read_speech
-from phonoscope.progress import track
 from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_times
 from phonoscope.voice.tracker import measure_voice
+from phonoscope.workers import Advance, run_jobs
 
 from ..cache import cached_array, digest
 from ..corpora.corpus import Recording
@@ -56,18 +58,37 @@ def _burg(audio: Path, ceiling_hz: float) -> np.ndarray:
     return np.column_stack([formant.xs(), np.where(hertz > 0, hertz, np.nan).T])
 
 
-def measure_vowels(recordings: Sequence[Recording], vowels: pd.DataFrame, tracker: Tracker) -> pd.DataFrame:
+class _RecordedVowels(NamedTuple):
+    recording: Recording
+    spans_s: np.ndarray  # [vowels, 2]
+    size: int  # of the audio, in bytes
+
+
+def measure_vowels(
+    recordings: Sequence[Recording], vowels: pd.DataFrame, tracker: Tracker, worker_count: int = 1
+) -> pd.DataFrame:
     """The vowels with MEANS and TRAJECTORIES in Hz added: NaN for one in which no frame has all three."""
-    measured = np.full((len(vowels), len(MEANS) + len(TRAJECTORIES)), np.nan)
-    spans_s = vowels[["start", "end"]].to_numpy()
-    shares = np.array(TRAJECTORY_PERCENTS) / 100
-    for index, rows in track(vowels.groupby("recording").indices.items(), "Measuring formants"):
-        formants = tracker(recordings[index])
-        formants = formants[np.isfinite(formants).all(axis=1)]
-        for row, (first, last) in zip(rows, np.searchsorted(formants[:, 0], spans_s[rows]), strict=True):
-            if first < last:
-                times_s, *tracks = formants[first:last].T
-                start_s, end_s = spans_s[row]
-                points = [np.interp(start_s + shares * (end_s - start_s), times_s, hertz) for hertz in tracks]
-                measured[row] = np.concatenate([np.mean(tracks, axis=1), *points])
+    measured = np.empty((len(vowels), len(MEANS + TRAJECTORIES)))
+    spans_s, rows_by_recording = vowels[["start", "end"]].to_numpy(), vowels.groupby("recording").indices
+    jobs = [
+        _RecordedVowels(recordings[index], spans_s[rows], recordings[index].audio.stat().st_size)
+        for index, rows in rows_by_recording.items()
+    ]
+    with run_jobs(partial(_measure, tracker), jobs, worker_count, "Measuring formants") as outcomes:
+        for rows, hertz in zip(rows_by_recording.values(), outcomes, strict=True):
+            measured[rows] = hertz
     return vowels.assign(**dict(zip(MEANS + TRAJECTORIES, measured.T, strict=True)))
+
+
+def _measure(tracker: Tracker, job: _RecordedVowels, advance: Advance) -> np.ndarray:
+    formants = tracker(job.recording)
+    formants = formants[np.isfinite(formants).all(axis=1)]
+    measured = np.full((len(job.spans_s), len(MEANS + TRAJECTORIES)), np.nan)
+    shares = np.array(TRAJECTORY_PERCENTS) / 100
+    for row, (start_s, end_s) in enumerate(job.spans_s):
+        times_s, *tracks = formants[slice(*np.searchsorted(formants[:, 0], (start_s, end_s)))].T
+        if len(times_s):
+            points = [np.interp(start_s + shares * (end_s - start_s), times_s, hertz) for hertz in tracks]
+            measured[row] = np.concatenate([np.mean(tracks, axis=1), *points])
+    advance(job.size)
+    return measured

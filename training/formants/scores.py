@@ -5,10 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..scoring.metrics import MAX_BLOCKS, aoc_interval, aoc_percent
-
-RESAMPLES = 1000
-MIN_GROUPS = 5
+from ..scoring.metrics import (
+    RESAMPLES,
+    aoc_interval,
+    aoc_percent,
+    central_interval,
+    deal_blocks,
+    resampling_groups,
+)
 
 
 class Estimate(NamedTuple):
@@ -18,15 +22,13 @@ class Estimate(NamedTuple):
 
 
 def independent_groups(vowels: pd.DataFrame) -> tuple[str, np.ndarray]:
-    """What an interval resamples: speakers if there are enough of them, else sentences, else vowels."""
-    for unit in ("speaker", "sentence"):
-        if vowels[unit].nunique() >= MIN_GROUPS:
-            return unit, pd.factorize(vowels[unit])[0]
-    return "vowel", np.arange(len(vowels))
+    return resampling_groups(
+        {unit: pd.factorize(vowels[unit])[0] for unit in ("speaker", "sentence")}, "vowel"
+    )
 
 
 def estimate_aoc(truth: np.ndarray, scores: np.ndarray, groups: np.ndarray) -> Estimate:
-    return Estimate(aoc_percent(truth, scores), *aoc_interval(truth, scores, groups, RESAMPLES))
+    return Estimate(aoc_percent(truth, scores), *aoc_interval(truth, scores, groups))
 
 
 def score_decisions(
@@ -39,8 +41,7 @@ def score_decisions(
     """
     names = np.unique(truth)
     rng = np.random.default_rng(0)
-    blocks = rng.permutation(groups.max() + 1)[groups] % MAX_BLOCKS
-    count = blocks.max() + 1
+    blocks, count = deal_blocks(groups, rng)
     index = pd.Index(names)
     by_block = np.zeros((count, len(names), len(names) + 1))  # The last column takes the -1 of other names.
     np.add.at(by_block, (blocks, index.get_indexer(truth), index.get_indexer(predicted)), 1)
@@ -48,7 +49,7 @@ def score_decisions(
     whole = by_block.sum(axis=0)
     spread = _scores(resampled[resampled.sum(axis=2).all(axis=1)])
     estimates = {
-        name: Estimate(float(value[0]), *map(float, np.percentile(spread[name], [2.5, 97.5])))
+        name: Estimate(float(value[0]), *central_interval(spread[name]))
         for name, value in _scores(whole[None]).items()
     }
     return pd.DataFrame(whole[:, :-1].astype(int), names, names), estimates

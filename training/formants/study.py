@@ -1,5 +1,6 @@
 """The formant study from end to end: a corpus or a table in, each language's results out."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,13 +11,12 @@ import pandas as pd
 from phonoscope.errors import CorpusError, SettingsError
 
 from ..corpora.corpus import read_corpus
+from ..phone_table import NOT_UNDERSTOOD, not_understood_note
 from .experiments import LanguageStudy, study_language
 from .folds import retroflex_or_dental
 from .measure import measure_vowels, phonoscope_track, praat_track
 from .table import read_vowel_table
-from .vowels import NOT_UNDERSTOOD, read_phone_table, vowels_before_consonants
-
-MAX_LABELS_SHOWN = 20
+from .vowels import read_phone_table, vowels_before_consonants
 
 
 @dataclass
@@ -24,18 +24,10 @@ class Study:
     source: Path
     tracker: str  # praat, phonoscope, or table where the formants came measured
     seed: int
-    not_understood: dict[str, int] = field(default_factory=dict)
+    label_warning: str = ""
     measured: pd.DataFrame | None = None
     languages: list[LanguageStudy] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # The reason, by language.
-
-    @property
-    def label_warning(self) -> str:
-        if not self.not_understood:
-            return ""
-        shown = list(self.not_understood.items())[:MAX_LABELS_SHOWN]
-        listed = ", ".join(f"{label[:40]!r} × {count}" for label, count in shown)
-        return f"{sum(self.not_understood.values())} labels are not understood and are left out: {listed}"
 
 
 def run_study(
@@ -44,19 +36,20 @@ def run_study(
     tracker: str = "praat",
     seed: int = 0,
     cache: Path | None = None,
+    worker_count: int = 1,
 ) -> Study:
     """Studies each language, or each one named. Raises CorpusError, with the counts, if none has enough."""
     if source.is_dir():
         study = Study(source, tracker, seed)
-        vowels = study.measured = _measure_corpus(study, languages, cache)
+        vowels = study.measured = _measure_corpus(study, languages, cache, worker_count)
     else:
         study = Study(source, "table", seed)
         vowels = read_vowel_table(source)
         vowels = vowels[vowels["language"].isin(_chosen(languages, set(vowels["language"])))]
-        study.not_understood = _count_not_understood(vowels["next"], vowels["next_kind"])
+        study.label_warning = _label_warning(vowels["next"], vowels["next_kind"])
     for language, own in vowels.groupby("language"):
         try:
-            study.languages.append(study_language(language, own, seed))
+            study.languages.append(study_language(language, own, seed, worker_count))
         except CorpusError as error:
             study.skipped[language] = str(error)
     if not study.languages:
@@ -65,12 +58,14 @@ def run_study(
     return study
 
 
-def _measure_corpus(study: Study, languages: Sequence[str], cache: Path | None) -> pd.DataFrame:
+def _measure_corpus(
+    study: Study, languages: Sequence[str], cache: Path | None, worker_count: int
+) -> pd.DataFrame:
     recordings = read_corpus(study.source)
     chosen = _chosen(languages, {recording.language for recording in recordings})
     recordings = [recording for recording in recordings if recording.language in chosen]
     phones = read_phone_table(recordings)
-    study.not_understood = _count_not_understood(phones["label"], phones["kind"])
+    study.label_warning = _label_warning(phones["label"], phones["kind"])
     vowels = vowels_before_consonants(phones)
     for language in chosen:  # Counted first, since measuring is the slow part.
         try:
@@ -80,7 +75,7 @@ def _measure_corpus(study: Study, languages: Sequence[str], cache: Path | None) 
     vowels = vowels[~vowels["language"].isin(study.skipped)]
     files = [recordings[index].audio.relative_to(study.source).as_posix() for index in vowels["recording"]]
     trackers = {"praat": partial(praat_track, cache=cache), "phonoscope": partial(phonoscope_track)}
-    return measure_vowels(recordings, vowels.assign(file=files), trackers[study.tracker])
+    return measure_vowels(recordings, vowels.assign(file=files), trackers[study.tracker], worker_count)
 
 
 def _chosen(languages: Sequence[str], present: set[str]) -> list[str]:
@@ -89,5 +84,5 @@ def _chosen(languages: Sequence[str], present: set[str]) -> list[str]:
     return sorted(set(languages) or present)
 
 
-def _count_not_understood(labels: pd.Series, kinds: pd.Series) -> dict[str, int]:
-    return labels[kinds == NOT_UNDERSTOOD].value_counts().to_dict()
+def _label_warning(labels: pd.Series, kinds: pd.Series) -> str:
+    return not_understood_note(Counter(labels[kinds == NOT_UNDERSTOOD]))

@@ -9,18 +9,17 @@ import numpy as np
 import pandas as pd
 
 from phonoscope.contrasts import Contrast, load_contrasts
-from phonoscope.errors import LabelError
-from phonoscope.formats.textgrids import read_phones
-from phonoscope.phonology import is_unknown_word, parse_phone
+from phonoscope.phonology import parse_phone
+from phonoscope.progress import track
 
 from ..corpora.corpus import Recording
+from ..phone_table import CONSONANT, VOWEL, label_kind, phone_table
 
 MIN_VOWEL_S = 0.050
 # TextGrids round their times: boundaries this close are the same boundary.
 TOLERANCE_S = 1e-4
 
-VOWEL, CONSONANT, PAUSE = "vowel", "consonant", "pause"
-UNKNOWN_WORD, NOT_UNDERSTOOD = "unknown word", "not understood"
+PAUSE = "pause"
 
 
 class Sound(NamedTuple):
@@ -37,14 +36,9 @@ def _retroflex_or_dental() -> Contrast:
 
 @cache
 def describe(label: str) -> Sound:
-    if is_unknown_word(label):
-        return Sound(UNKNOWN_WORD)
-    try:
-        phone = parse_phone(label)
-    except LabelError:
-        return Sound(NOT_UNDERSTOOD)
-    if phone.is_vowel:
-        return Sound(VOWEL)
+    if (kind := label_kind(label)) != CONSONANT:
+        return Sound(kind)
+    phone = parse_phone(label)
     if phone.place == "glottal":
         # The tongue makes no gesture for these, so the vowel has nothing to announce.
         return Sound(CONSONANT)
@@ -58,15 +52,13 @@ def read_phone_table(recordings: Sequence[Recording]) -> pd.DataFrame:
     `next_kind`, `place`, `manner` and `retroflex` describe that next sound.
     """
     rows = []
-    for index, recording in enumerate(recordings):
+    for index, recording in enumerate(track(recordings, "Reading TextGrids")):
         source = (index, recording.language, recording.speaker, recording.sentence)
-        phones = read_phones(recording.grid)
+        phones = phone_table(recording.grid)
         for phone, after in zip_longest(phones, phones[1:]):
             touches = after is not None and abs(after.start - phone.end) < TOLERANCE_S
             following = (after.label, *describe(after.label)) if touches else ("", *Sound(PAUSE))
-            rows.append(
-                (*source, phone.start, phone.end, phone.label, describe(phone.label).kind, *following)
-            )
+            rows.append((*source, *phone, *following))
     columns = "recording language speaker sentence start end label kind next next_kind place manner retroflex"
     table = pd.DataFrame(rows, columns=columns.split())
     return table.astype({"recording": int, "start": float, "end": float, "retroflex": float})

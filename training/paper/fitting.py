@@ -15,7 +15,7 @@ _SCORING_BATCH = 4096
 
 
 @dataclass(frozen=True)
-class Examples:
+class LabelledWindows:
     """Labelled windows. Those of one `passage` may overlap or share words, so they stay on one side."""
 
     shards: Sequence[np.ndarray]
@@ -26,8 +26,8 @@ class Examples:
     def __len__(self) -> int:
         return len(self.truth)
 
-    def __getitem__(self, chosen: np.ndarray) -> "Examples":
-        return Examples(self.shards, self.positions[chosen], self.truth[chosen], self.passages[chosen])
+    def __getitem__(self, chosen: np.ndarray) -> "LabelledWindows":
+        return LabelledWindows(self.shards, self.positions[chosen], self.truth[chosen], self.passages[chosen])
 
     def windows(self, settings: WindowSettings) -> Windows:
         return Windows(self.shards, self.positions, settings)
@@ -40,7 +40,7 @@ class Fit:
 
 
 def fit_network(
-    examples: Examples, window: WindowSettings, settings: NetworkSettings, rng: np.random.Generator
+    examples: LabelledWindows, window: WindowSettings, settings: NetworkSettings, rng: np.random.Generator
 ) -> Fit:
     """The network at its lowest loss on a share of the examples that is kept out of training."""
     training, validation = split_for_validation(examples, settings.validation_share, rng)
@@ -66,7 +66,7 @@ def fit_network(
     return Fit(best, step)
 
 
-def score(networks: Sequence[Network], examples: Examples, window: WindowSettings) -> np.ndarray:
+def score(networks: Sequence[Network], examples: LabelledWindows, window: WindowSettings) -> np.ndarray:
     """Logits [networks, examples]."""
     parts = np.array_split(np.arange(len(examples)), -(-len(examples) // _SCORING_BATCH))
     batches = (examples[part].windows(window) for part in parts)
@@ -74,8 +74,8 @@ def score(networks: Sequence[Network], examples: Examples, window: WindowSetting
 
 
 def split_for_validation(
-    examples: Examples, share: float, rng: np.random.Generator
-) -> tuple[Examples, Examples]:
+    examples: LabelledWindows, share: float, rng: np.random.Generator
+) -> tuple[LabelledWindows, LabelledWindows]:
     """Holds back whole passages, but for the one at which the share is reached."""
     passage = np.unique(examples.passages, return_inverse=True)[1]
     order = np.argsort(rng.permutation(passage.max() + 1)[passage], kind="stable")

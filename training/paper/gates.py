@@ -10,16 +10,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from phonoscope.errors import LabelError
 from phonoscope.formats.audio import read_speech
-from phonoscope.formats.textgrids import read_phones
 from phonoscope.front_end.mfcc import mfcc_with_deltas
-from phonoscope.phonology import parse_phone
 from phonoscope.timing import SAMPLE_RATE, frame_times
 
 from ..corpora.corpus import Recording
 from ..data.noise import synthetic_noise
-from .fitting import Examples
+from ..phone_table import CONSONANT, VOWEL, phone_table
+from .fitting import LabelledWindows
 from .windows import POSITION
 
 FRAMES_PER_EXAMPLE = 12  # neighbouring frames are nearly the same example
@@ -28,7 +26,7 @@ NOISE_CLIP_SAMPLES = SAMPLE_RATE
 PADDING_SAMPLES = SAMPLE_RATE // 4
 
 
-class Sound(IntEnum):
+class FrameKind(IntEnum):
     NOISE = 0
     PAUSE = 1
     VOWEL = 2
@@ -38,7 +36,7 @@ class Sound(IntEnum):
 
 def gate_examples(
     recordings: Sequence[Recording], limit: int, rng: np.random.Generator
-) -> dict[str, Examples]:
+) -> dict[str, LabelledWindows]:
     """At most `limit` examples for each of `speech` and `vowel`."""
     clips, frame_total = [], 0
     for recording in _languages_in_turn(recordings, rng):
@@ -54,21 +52,21 @@ def gate_examples(
     positions["end"] = np.cumsum(lengths)[clip]
     positions["first"] = positions["end"] - lengths[clip]
 
-    def rows(count: int, *kinds: Sound) -> np.ndarray:
+    def rows(count: int, *kinds: FrameKind) -> np.ndarray:
         return rng.permutation(np.flatnonzero(np.isin(sounds, kinds)))[:count]
 
-    def balanced(positive: np.ndarray, negative: np.ndarray) -> Examples:
+    def balanced(positive: np.ndarray, negative: np.ndarray) -> LabelledWindows:
         count = min(len(positive), len(negative))
         chosen = np.r_[positive[:count], rng.permutation(negative)[:count]]
-        return Examples([frames], positions[chosen], np.arange(2 * count) < count, clip[chosen])
+        return LabelledWindows([frames], positions[chosen], np.arange(2 * count) < count, clip[chosen])
 
     half, quarter = limit // 2, limit // 4
     return {
         "speech": balanced(
-            rows(half, Sound.VOWEL, Sound.CONSONANT, Sound.UNKNOWN_PHONE),
-            np.r_[rows(quarter, Sound.PAUSE), rows(quarter, Sound.NOISE)],
+            rows(half, FrameKind.VOWEL, FrameKind.CONSONANT, FrameKind.UNKNOWN_PHONE),
+            np.r_[rows(quarter, FrameKind.PAUSE), rows(quarter, FrameKind.NOISE)],
         ),
-        "vowel": balanced(rows(half, Sound.VOWEL), rows(half, Sound.CONSONANT)),
+        "vowel": balanced(rows(half, FrameKind.VOWEL), rows(half, FrameKind.CONSONANT)),
     }
 
 
@@ -82,7 +80,7 @@ def _languages_in_turn(recordings: Sequence[Recording], rng: np.random.Generator
 
 
 def _speech_clip(recording: Recording, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Frames, and the `Sound` of each."""
+    """Frames, and the `FrameKind` of each."""
     samples = read_speech(recording.audio)
     start = rng.integers(max(1, len(samples) - MAX_CLIP_SAMPLES))
     # Edited recordings and synthesisers put digital silence around speech.
@@ -94,9 +92,10 @@ def _speech_clip(recording: Recording, rng: np.random.Generator) -> tuple[np.nda
     frames = mfcc_with_deltas(samples * (_gain(rng, -45, 0) / max(np.abs(samples).max(), 1e-6)))
 
     times = frame_times(len(frames)) + (start - padding) / SAMPLE_RATE
-    sounds = np.full(len(frames), Sound.PAUSE, np.int8)
-    for phone in read_phones(recording.grid):
-        sounds[slice(*np.searchsorted(times, [phone.start, phone.end]))] = _sound(phone.label)
+    sounds = np.full(len(frames), FrameKind.PAUSE, np.int8)
+    kinds = {VOWEL: FrameKind.VOWEL, CONSONANT: FrameKind.CONSONANT}
+    for start_s, end_s, _, kind in phone_table(recording.grid):
+        sounds[slice(*np.searchsorted(times, [start_s, end_s]))] = kinds.get(kind, FrameKind.UNKNOWN_PHONE)
     return frames, sounds
 
 
@@ -109,14 +108,7 @@ def _noise_clip(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     else:
         samples = synthetic_noise(rng, NOISE_CLIP_SAMPLES)
     frames = mfcc_with_deltas(samples * _gain(rng, -95, -10))
-    return frames, np.full(len(frames), Sound.NOISE, np.int8)
-
-
-def _sound(label: str) -> Sound:
-    try:
-        return Sound.VOWEL if parse_phone(label).is_vowel else Sound.CONSONANT
-    except LabelError:
-        return Sound.UNKNOWN_PHONE
+    return frames, np.full(len(frames), FrameKind.NOISE, np.int8)
 
 
 def _gain(rng: np.random.Generator, low_db: float, high_db: float) -> float:

@@ -15,7 +15,7 @@ from phonoscope.progress import track
 from ..cache import digest
 from ..corpora.corpus import Recording
 from .features import plan_shards
-from .fitting import Examples, fit_network
+from .fitting import LabelledWindows, fit_network
 from .gates import gate_examples
 from .method import PaperSettings, WindowSettings
 from .network import Network
@@ -64,7 +64,7 @@ def fit_paper_networks(
 
 def _contrast_examples(
     head: str, languages: Sequence[Language], settings: PaperSettings, seed: int
-) -> Examples:
+) -> LabelledWindows:
     contrast = load_contrasts()[head]
     pools = [
         Sample.of(language, classes_of(contrast, language.labels), language.phones())

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from phonoscope.errors import LabelError
-from phonoscope.formats.textgrids import read_phones
-from phonoscope.phonology import is_unknown_word, parse_phone
 from phonoscope.timing import HOP_S, nearest_frame
 
 from ..cache import cached_array, digest
 from ..corpora.corpus import Problem
+from ..phone_table import NOT_UNDERSTOOD, UNKNOWN_WORD, not_understood_note, phone_table
 from .features import Shard
 from .windows import POSITION
 
@@ -65,8 +64,7 @@ class Omissions:
         if len(self.files) > MAX_LISTED:
             notes.append(f"Left out: {len(self.files) - MAX_LISTED} more files that can't be read.")
         if self.labels:
-            commonest = ", ".join(f"{label[:20]!r} ({n})" for label, n in self.labels.most_common(MAX_LISTED))
-            notes.append(f"Labels not understood, so left out: {self.labels.total()}. Most are {commonest}.")
+            notes.append(not_understood_note(self.labels))
         if self.long_phones:
             notes.append(f"Phones longer than the window, so left out: {self.long_phones}.")
         if self.phones_past_the_audio:
@@ -120,25 +118,22 @@ def _usable(
     grid: Path, frames: int, max_phone_frames: int, omissions: Omissions
 ) -> list[tuple[float, float, str]]:
     try:
-        intervals = read_phones(grid)
+        phones = phone_table(grid)
     except LabelError as error:
         omissions.files.append(Problem(grid, str(error).removeprefix(f"{grid}: ")))
         return []
     usable = []
-    for interval in intervals:
-        if is_unknown_word(interval.label):
+    for start_s, end_s, label, kind in phones:
+        if kind == UNKNOWN_WORD:
             continue
-        try:
-            parse_phone(interval.label)
-        except LabelError:
-            omissions.labels[interval.label] += 1
-            continue
-        if interval.end - interval.start > (max_phone_frames + 0.5) * HOP_S:
+        if kind == NOT_UNDERSTOOD:
+            omissions.labels[label] += 1
+        elif end_s - start_s > (max_phone_frames + 0.5) * HOP_S:
             omissions.long_phones += 1
-        elif not frames or nearest_frame(interval.start) >= frames or interval.end < 0:
+        elif not frames or nearest_frame(start_s) >= frames or end_s < 0:
             omissions.phones_past_the_audio += 1
         else:
-            usable.append((interval.start, interval.end, interval.label))
+            usable.append((start_s, end_s, label))
     return usable
 
 

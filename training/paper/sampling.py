@@ -9,8 +9,9 @@ import numpy as np
 from phonoscope.contrasts import Contrast
 from phonoscope.phonology import parse_phone
 
+from ..data.split import sentences_apart
 from .features import MappedShards
-from .fitting import Examples
+from .fitting import LabelledWindows
 from .method import SamplingSettings
 from .phones import Language
 
@@ -81,7 +82,7 @@ def draw_test(pool: Sample, settings: SamplingSettings, rng: np.random.Generator
     return pool.draw(counts, rng)
 
 
-def as_examples(samples: Sequence[Sample]) -> Examples:
+def as_examples(samples: Sequence[Sample]) -> LabelledWindows:
     paths: list[str] = []
     positions, passages = [], []
     for number, sample in enumerate(samples):
@@ -90,7 +91,7 @@ def as_examples(samples: Sequence[Sample]) -> Examples:
         paths += sample.language.shard_paths
         passages.append(sample.phones["passage"].astype(np.int64) * len(samples) + number)
     truth = np.concatenate([sample.truth for sample in samples])
-    return Examples(MappedShards(paths), np.concatenate(positions), truth, np.concatenate(passages))
+    return LabelledWindows(MappedShards(paths), np.concatenate(positions), truth, np.concatenate(passages))
 
 
 def split_language(
@@ -106,9 +107,10 @@ def split_language(
         return np.flatnonzero(~is_test), np.flatnonzero(is_test)
     is_test = _choose_groups(speaker, test_share, rng)
     shared = np.isin(sentence, sentence[is_test]) & np.isin(sentence, sentence[~is_test])
-    kept = ~shared
-    kept[shared] = _choose_groups(sentence[shared], test_share, rng) == is_test[shared]
-    return np.flatnonzero(kept & ~is_test), np.flatnonzero(kept & is_test)
+    is_tested = is_test.copy()
+    is_tested[shared] &= _choose_groups(sentence[shared], test_share, rng)
+    test, training = sentences_apart(sentence, np.flatnonzero(is_tested), np.flatnonzero(~is_test))
+    return training, test
 
 
 def _choose_groups(groups: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:

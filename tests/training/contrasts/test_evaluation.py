@@ -82,7 +82,7 @@ def test_what_is_left_out_is_counted(editable_tones, tmp_path):
     evaluation = evaluate(editable_tones, tmp_path / "cache", hold_out=("ta",))
     assert cells_of(evaluation).iloc[0][["test_positives", "test_negatives"]].tolist() == [90, 70]
     notes = "\n".join(evaluation.notes)
-    for part in "0.wav: is not audio", "1.TextGrid: is not a TextGrid", "'%%' (20)", "audio, so left out: 30":
+    for part in "0.wav: is not audio", "1.TextGrid: is not a TextGrid", "'%%' × 20", "audio, so left out: 30":
         assert part in notes
     with pytest.raises(CorpusError, match=r"no phone that can be used.*longer than the window"):
         evaluate(editable_tones, tmp_path / "cache", window={"frames": 5})

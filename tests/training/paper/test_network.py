@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 
 from phonoscope.front_end.mfcc import mfcc_with_deltas
-from phonoscope.training.paper.fitting import Examples, descend, fit_network, score, split_for_validation
+from phonoscope.training.paper.fitting import (
+    LabelledWindows,
+    descend,
+    fit_network,
+    score,
+    split_for_validation,
+)
 from phonoscope.training.paper.method import NetworkSettings, WindowSettings
 from phonoscope.training.paper.network import Network
 from phonoscope.training.paper.windows import POSITION
@@ -22,7 +28,7 @@ def noise_examples(window, seed=0):
     order = rng.permutation(len(plain))
     plain = np.array(plain)[order]
     truth = rng.random(len(plain)) < 0.5
-    return Examples(
+    return LabelledWindows(
         [np.vstack([one, two]), three], np.array(positions, POSITION)[order], truth, order // 4
     ), plain
 
@@ -92,7 +98,7 @@ def test_scaling_is_that_of_the_training_examples():
 def test_training_goes_on_while_there_is_something_to_learn():
     window = WindowSettings(3, 13, 0)
     random, plain = noise_examples(window)
-    learnable = Examples(
+    learnable = LabelledWindows(
         random.shards, random.positions, plain[:, 15] > np.median(plain[:, 15]), random.passages
     )
     settings = NetworkSettings(
