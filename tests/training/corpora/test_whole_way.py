@@ -1,7 +1,6 @@
 """Audio and text → `corpus align` → `evaluate contrasts`, beside the same from the corpus's own TextGrids."""
 
 import shutil
-from statistics import mean
 
 import pytest
 from typer.testing import CliRunner
@@ -49,7 +48,5 @@ def test_our_alignments_give_the_same_aoc(data, tmp_path):
     print(f"Aligned {len(aligned)} of {len(recordings)}\nours:   {ours}\ntheirs: {theirs}")
 
     assert sorted(ours) == sorted(CONTRASTS)
-    # A contrast may gain more than this, where the corpus's aligner gave a consonant's time to a vowel.
-    assert max(ours[name] - theirs[name] for name in CONTRASTS) <= 2
-    assert mean(ours.values()) == pytest.approx(mean(theirs.values()), abs=2)
+    assert ours == pytest.approx(theirs, abs=2)
     assert len(aligned) >= 0.95 * len(recordings)
