@@ -47,16 +47,21 @@ def contrasts(
     cache: Annotated[
         Path | None, typer.Option(help="Keeps features and finished cells; OUT/cache by default.")
     ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace files that are your own, or edited.")
+    ] = False,
 ) -> None:
     """Find which phonological contrasts hold in languages that the model has not heard.
 
     Options that take names may be repeated, or given a list: --hold-out te,hi.
     Run the same command again to continue after an interruption.
     """
+    from phonoscope.results import Results
     from phonoscope.training.contrasts.cluster import Cluster
     from phonoscope.training.contrasts.config import load_config
     from phonoscope.training.contrasts.evaluation import evaluate_contrasts
-    from phonoscope.training.contrasts.results import REPORT, summary_lines, write_results
+    from phonoscope.training.contrasts.results import RESULTS, summary_lines, write_results
+    from phonoscope.training.scoring.destination import REPORT, Destination
     from phonoscope.workers import core_count
 
     settings = load_config(
@@ -73,8 +78,8 @@ def contrasts(
         search_trials=search,
         seed=seed,
     )
-    out.mkdir(parents=True, exist_ok=True)
+    destination = Destination(out, [RESULTS, REPORT], Results("evaluate contrasts", overwrite))
     with Cluster(jobs or core_count(), scheduler) as cluster:
         evaluation = evaluate_contrasts(corpus, settings, cache or out / "cache", cluster)
-    write_results(evaluation, out)
+    write_results(evaluation, destination)
     typer.echo("\n".join([*summary_lines(evaluation), f"Report: {out / REPORT}"]))

@@ -25,13 +25,17 @@ def formants(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For folds, sampling and models.")] = 0,
     jobs: Annotated[int | None, typer.Option(min=1, help="Workers; one a core by default.")] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace files that are your own, or edited.")
+    ] = False,
 ) -> None:
     """Predict the next consonant from a vowel's formants: retroflex or dental, place, and manner."""
-    from phonoscope.training.formants.results import REPORT, check_destination, summary_lines, write_results
+    from phonoscope.training.formants.results import study_destination, summary_lines, write_results
     from phonoscope.training.formants.study import run_study
+    from phonoscope.training.scoring.destination import REPORT
     from phonoscope.workers import core_count
 
-    check_destination(source, out)
+    destination = study_destination(source, out, overwrite)
     study = run_study(source, language or (), tracker, seed, cache, jobs or core_count())
-    write_results(study, out)
+    write_results(study, destination)
     typer.echo("\n".join([*summary_lines(study), f"Report: {out / REPORT}"]))

@@ -1,24 +1,23 @@
 """An evaluation as `results.csv`, `report.html` and a few lines for the terminal."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import msgspec
 import pandas as pd
 import yaml
 
-from phonoscope.files import atomic_write
 from phonoscope.formats.export import csv_line
 from phonoscope.progress import printable
 
+from ..scoring.destination import Destination
 from ..scoring.report import embed_figure, figure_style, write_report
 from . import plots
 from .config import DNN
 from .evaluation import Evaluation
 from .summary import most_confused, rank_findings, ranking, results_table
 
-RESULTS, REPORT = "results.csv", "report.html"
+RESULTS = "results.csv"
 _GRID_TITLES = {
     "languages": "language × language",
     "families": "family × language",
@@ -27,14 +26,14 @@ _GRID_TITLES = {
 }
 
 
-def write_results(evaluation: Evaluation, out: Path) -> None:
+def write_results(evaluation: Evaluation, out: Destination) -> None:
     table = results_table(evaluation)
-    with atomic_write(out / RESULTS) as file:
+    with out.write(RESULTS) as file:
         file.write(csv_line(list(table.columns)))
         file.writelines(csv_line([*map(_text, row)]) for row in table.itertuples(index=False))
     with figure_style():
         write_report(
-            out / REPORT,
+            out,
             "contrasts/report.html",
             "Which contrasts hold across languages",
             evaluation=evaluation,

@@ -8,11 +8,12 @@ import pandas as pd
 from markupsafe import Markup
 
 from phonoscope.errors import OutputError
-from phonoscope.files import atomic_write
 from phonoscope.formats.settings import load_yaml
 from phonoscope.formats.tables import spreadsheet_text
 from phonoscope.progress import printable
+from phonoscope.results import Results
 
+from ..scoring.destination import REPORT, Destination
 from ..scoring.report import embed_figure, figure_style, write_report
 from .experiments import (
     ALL_MEANS,
@@ -28,27 +29,25 @@ from .study import Study
 from .table import FORMAT_VERSION
 
 PUBLISHED = load_yaml(Path(__file__).parent / "published.yaml", dict[str, dict[str, dict[str, float]]])
-RESULTS, CONFUSIONS, VOWELS, REPORT = "results.csv", "confusions.csv", "vowels.csv", "report.html"
+RESULTS, CONFUSIONS, VOWELS = "results.csv", "confusions.csv", "vowels.csv"
 
 
-def check_destination(source: Path, out: Path) -> None:
-    """Refuses, before the work, a folder that can't be made or whose results would replace the input."""
-    if source.resolve() in [(out / name).resolve() for name in (RESULTS, CONFUSIONS, REPORT)]:
+def study_destination(source: Path, out: Path, overwrite: bool) -> Destination:
+    names = [RESULTS, CONFUSIONS, REPORT, *[VOWELS] * source.is_dir()]
+    if source.resolve() in [(out / name).resolve() for name in names]:
         raise OutputError(f"{source}: would be overwritten by the results; choose another --out")
-    existing = next(folder for folder in (out.absolute(), *out.absolute().parents) if folder.exists())
-    if not existing.is_dir():
-        raise OutputError(f"{existing}: is not a folder")
+    return Destination(out, names, Results("evaluate formants", overwrite))
 
 
-def write_results(study: Study, out: Path) -> None:
-    _write_csv(out / RESULTS, pd.DataFrame(_result_rows(study)))
-    _write_csv(out / CONFUSIONS, pd.DataFrame(_confusion_rows(study)))
+def write_results(study: Study, out: Destination) -> None:
+    _write_csv(out, RESULTS, pd.DataFrame(_result_rows(study)))
+    _write_csv(out, CONFUSIONS, pd.DataFrame(_confusion_rows(study)))
     if study.measured is not None:
         vowels = study.measured.rename(columns={"label": "vowel", "next": "label"})
         columns = ["language", "speaker", "sentence", "file", "start", "end", "vowel", "label"]
-        _write_csv(out / VOWELS, vowels[columns + MEANS + TRAJECTORIES])
+        _write_csv(out, VOWELS, vowels[columns + MEANS + TRAJECTORIES])
     write_report(
-        out / REPORT,
+        out,
         "formants/report.html",
         "What a vowel's formants say about the next consonant",
         study=study,
@@ -113,9 +112,9 @@ def _confusion_rows(study: Study) -> Iterator[dict[str, Any]]:
                 yield {"language": each.language, **experiment._asdict(), **cell}
 
 
-def _write_csv(path: Path, table: pd.DataFrame) -> None:
+def _write_csv(out: Destination, name: str, table: pd.DataFrame) -> None:
     table = table.map(lambda cell: spreadsheet_text(cell) if isinstance(cell, str) else cell)
-    with atomic_write(path) as file:
+    with out.write(name) as file:
         table.round(4).assign(format_version=FORMAT_VERSION).to_csv(file, index=False, lineterminator="\n")
 
 

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
-from phonoscope.files import atomic_write
+from .destination import REPORT, Destination
 
 FIGURE_STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
@@ -50,7 +50,7 @@ def embed_figure(figure: Figure, name: str, caption: str) -> Markup:
     ).format(caption=caption, name=name, svg=base64.b64encode(svg.getvalue()).decode())
 
 
-def write_report(path: Path, template: str, title: str, **context: Any) -> None:
+def write_report(out: Destination, template: str, title: str, **context: Any) -> None:
     """Fill a Jinja template, named by its path under `training`, and write it. All text is escaped.
 
     The template starts with `{% extends "scoring/report.html" %}` and fills `{% block body %}`.
@@ -63,5 +63,5 @@ def write_report(path: Path, template: str, title: str, **context: Any) -> None:
         lstrip_blocks=True,
     )
     page = environment.get_template(template).render(title=title, **context)
-    with atomic_write(path, "wb") as file:
-        file.write(page.encode())
+    with out.write(REPORT) as file:
+        file.write(page)
