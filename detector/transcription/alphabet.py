@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from ..phonology import Phone, parse_phone
 
 NEVER = np.float32(-1e30)
 _LEAST_WEIGHT = 0.02
+_DIPHTHONG_REACH = 1.25  # How unlike its letter each half may sound: ɑ for a, or e for ɪ.
+_GLIDES_AS_VOWELS = str.maketrans("jwɥɰ", "iuyɯ")
 
 
 class Tables(NamedTuple):
@@ -33,6 +36,8 @@ class Tables(NamedTuple):
 class Alphabet(NamedTuple):
     labels: tuple[str, ...]
     tables: Tables
+    joins: dict[tuple[str, str], str]  # Two labels in a row that are written as a third.
+    first_halves: frozenset[tuple[str, int]]  # The first label of each join, and the kind of the second.
 
 
 def kind_of(phone: Phone) -> int:
@@ -48,7 +53,7 @@ def alphabet(
 ) -> Alphabet:
     heard = [parse_phone(name) for name in classes[1:]]
     spellings = _by_letter(inventory or classes[1:])
-    letters = [parse_phone(each[0]) for each in spellings]
+    letters = [_letter(each[0]) for each in spellings]
     labels = [label for each in spellings for label in each]
     slots, block_kinds = _slots([0, *map(kind_of, letters)])
 
@@ -76,15 +81,46 @@ def alphabet(
         first_labels=label_counts.cumsum(),
         mark_costs=mark_costs,
     )
-    return Alphabet(("", *labels), tables)
+    joins = _joins(labels)
+    first_halves = frozenset((first, kind_of(_letter(second))) for first, second in joins)
+    return Alphabet(("", *labels), tables, joins, first_halves)
+
+
+def _letter(label: str) -> Phone:
+    """What the network is to hear for this label: of a diphthong its start, of `mb` its stop."""
+    phone = parse_phone(label)
+    if "diphthong" in phone.traits:
+        return parse_phone(phone.base[0])
+    return parse_phone(phone.base[1:]) if "prenasalised" in phone.traits else phone
+
+
+def _joins(labels: Sequence[str]) -> dict[tuple[str, str], str]:
+    def near(half: str, reach: float) -> list[tuple[float, str]]:
+        distances = (letter_distance(*map(_as_vowel, (parse_phone(half), _letter(each)))) for each in labels)
+        return [(distance, each) for distance, each in zip(distances, labels, strict=True) if distance <= reach]
+
+    joins: dict[tuple[str, str], tuple[float, str]] = {}
+    for label in labels:
+        phone = parse_phone(label)
+        is_diphthong = "diphthong" in phone.traits and len(phone.base) == 2
+        if is_diphthong or "prenasalised" in phone.traits:
+            reach = _DIPHTHONG_REACH if is_diphthong else 0
+            for (one, first), (other, second) in product(near(phone.base[0], reach), near(phone.base[1:], reach)):
+                if one + other < joins.get((first, second), (np.inf,))[0]:
+                    joins[first, second] = one + other, label
+    return {pair: label for pair, (_, label) in joins.items()}
+
+
+def _as_vowel(phone: Phone) -> Phone:
+    return parse_phone(phone.base.translate(_GLIDES_AS_VOWELS))
 
 
 def _by_letter(labels: Sequence[str]) -> list[list[str]]:
     """In order of kind. The plainest label of a letter comes first, and so wins a tie."""
     spellings: dict[str, list[str]] = {}
     for label in sorted(labels, key=lambda label: len(marks(parse_phone(label)))):
-        spellings.setdefault(parse_phone(label).base, []).append(label)
-    return sorted(spellings.values(), key=lambda each: kind_of(parse_phone(each[0])))
+        spellings.setdefault(_letter(label).base, []).append(label)
+    return sorted(spellings.values(), key=lambda each: kind_of(_letter(each[0])))
 
 
 def _slots(kinds: Sequence[int]) -> tuple[np.ndarray, list[int]]:

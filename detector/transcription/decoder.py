@@ -37,7 +37,8 @@ class Decoder:
         settings: DecoderSettings,
         inventory: tuple[str, ...] | None = None,
     ) -> None:
-        self.labels, tables = alphabet(classes, shares, inventory, settings)
+        self.alphabet = alphabet(classes, shares, inventory, settings)
+        tables = self.alphabet.tables
         self._class_count = len(classes)
         self._class_width = class_width = -(-len(classes) // LANES) * LANES
         self._lag = lag = min(max(LATENCY_FRAMES - delay_frames, MIN_LAG_FRAMES), MAX_LAG_FRAMES)

@@ -1,7 +1,5 @@
 """16 kHz samples in, phones out: the one decoder of files, microphones and sockets."""
 
-import math
-
 import numpy as np
 
 from ..bundle import Bundle
@@ -9,9 +7,10 @@ from ..errors import BundleError
 from ..frames import HeardPhone
 from ..inference.steps import Steps
 from ..manifest import BOUNDARY_HEAD, PHONE_HEAD
-from ..timing import HOP_S, SAMPLE_RATE, frame_time
-from .decoder import Decoder, Segments
+from ..timing import SAMPLE_RATE
+from .decoder import Decoder
 from .inventory import Inventory, read_inventory
+from .scribe import Scribe
 
 
 class Transcriber:
@@ -29,41 +28,19 @@ class Transcriber:
         self._decoder = Decoder(
             manifest.phones, manifest.phone_shares, delay_frames, manifest.decoder, labels
         )
-        self._calibration = manifest.decoder.confidence
-        self._start = 0
+        self._scribe = Scribe(self._decoder.alphabet, manifest.decoder.confidence)
         self.duration_s = 0.0
 
     def push(self, samples: np.ndarray) -> list[HeardPhone]:
         """The phones that became final."""
         self._steps.push(samples)
         self.duration_s = self._steps.tape.end / SAMPLE_RATE
-        return self._phones(self._read(last=False))
+        return self._read(last=False)
 
     def finish(self) -> list[HeardPhone]:
         self._steps.finish()
-        return self._phones(self._read(last=True))
+        return self._read(last=True)
 
-    def _read(self, last: bool) -> Segments:
-        return self._decoder.read(self._steps.answering(PHONE_HEAD), *self._columns, last)
-
-    def _phones(self, segments: Segments) -> list[HeardPhone]:
-        phones = []
-        for end, label, probability, _ in segments.rows.tolist():
-            if label:
-                bias, by_probability, by_length = self._calibration
-                odds = math.exp(bias) * probability**by_probability * (end - self._start) ** by_length
-                phones.append(
-                    HeardPhone(
-                        self._decoder.labels[label],
-                        _edge_s(self._start),
-                        _edge_s(end),
-                        round(odds / (1 + odds), 3),
-                    )
-                )
-            self._start = end
-        return phones
-
-
-def _edge_s(frame: int) -> float:
-    """The time between a frame and the one before."""
-    return round(frame_time(frame) - HOP_S / 2, 4) if frame else 0.0
+    def _read(self, last: bool) -> list[HeardPhone]:
+        self.segments = self._decoder.read(self._steps.answering(PHONE_HEAD), *self._columns, last)
+        return self._scribe.write(self.segments)

@@ -1,0 +1,1 @@
+"""Scoring transcriptions, and tuning the decoder to a network."""
