@@ -61,18 +61,26 @@ class DecoderSettings(msgspec.Struct, frozen=True):
     """
 
     # For a change from each of PHONE_KINDS to each, before the boundary head's log odds are counted.
-    change_costs: Annotated[tuple[Annotated[tuple[float, ...], _ByKind], ...], _ByKind] = ((3.0,) * 7,) * 7
-    boundary_weight: float = 2.5
+    change_costs: Annotated[tuple[Annotated[tuple[float, ...], _ByKind], ...], _ByKind] = (
+        (17.76, 8.03, 7.65, 8.01, 6.97, 7.96, 7.16),
+        (5.67, 10.69, 5.4, 4.63, 5.31, 4.87, 5.76),
+        (5.81, 4.87, 10.17, 10.46, 8.5, 6.75, 6.0),
+        (5.94, 5.55, 5.58, 10.12, 6.18, 9.27, 6.55),
+        (5.79, 5.07, 6.52, 8.69, 9.81, 7.95, 7.57),
+        (5.5, 5.16, 6.87, 8.79, 6.58, 12.07, 6.45),
+        (6.45, 4.74, 7.39, 8.44, 8.64, 10.39, 9.23),
+    )
+    boundary_weight: float = 3.5
     prior_weight: float = 0.0  # How far a letter's frequency is taken out of its probability.
     silence_bias: float = 0.0  # For each frame.
-    floor: Annotated[float, msgspec.Meta(ge=1e-9, le=1)] = 1e-3  # Added to each letter's probability.
-    shortest_frames: Annotated[int, msgspec.Meta(ge=1, le=5)] = 3
-    memory_frames: Annotated[float, msgspec.Meta(ge=1)] = 20.0  # A longer phone weighs no more than this.
+    floor: Annotated[float, msgspec.Meta(ge=1e-9, le=1)] = 0.003  # Added to each letter's probability.
+    shortest_frames: Annotated[int, msgspec.Meta(ge=1, le=5)] = 4
+    memory_frames: Annotated[float, msgspec.Meta(ge=1)] = 13.0  # A longer phone weighs no more than this.
     mark_weight: float = 1.0  # What a missed mark costs, where a false one costs 1.
     inventory_sharpness: Annotated[float, msgspec.Meta(ge=0)] = 3.0
-    outsider_cost: Annotated[float, msgspec.Meta(ge=0)] = 0.5
+    outsider_cost: Annotated[float, msgspec.Meta(ge=0)] = 1.0
     # The log odds of being right: a constant, and the weights of log probability and log frames.
-    confidence: tuple[float, float, float] = (1.0, 1.5, 0.3)
+    confidence: tuple[float, float, float] = (0.961, 1.72, 0.334)
 
 
 class HeldOut(msgspec.Struct, frozen=True):

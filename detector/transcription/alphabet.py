@@ -97,7 +97,9 @@ def _letter(label: str) -> Phone:
 def _joins(labels: Sequence[str]) -> dict[tuple[str, str], str]:
     def near(half: str, reach: float) -> list[tuple[float, str]]:
         distances = (letter_distance(*map(_as_vowel, (parse_phone(half), _letter(each)))) for each in labels)
-        return [(distance, each) for distance, each in zip(distances, labels, strict=True) if distance <= reach]
+        return [
+            (distance, each) for distance, each in zip(distances, labels, strict=True) if distance <= reach
+        ]
 
     joins: dict[tuple[str, str], tuple[float, str]] = {}
     for label in labels:
@@ -105,7 +107,9 @@ def _joins(labels: Sequence[str]) -> dict[tuple[str, str], str]:
         is_diphthong = "diphthong" in phone.traits and len(phone.base) == 2
         if is_diphthong or "prenasalised" in phone.traits:
             reach = _DIPHTHONG_REACH if is_diphthong else 0
-            for (one, first), (other, second) in product(near(phone.base[0], reach), near(phone.base[1:], reach)):
+            for (one, first), (other, second) in product(
+                near(phone.base[0], reach), near(phone.base[1:], reach)
+            ):
                 if one + other < joins.get((first, second), (np.inf,))[0]:
                     joins[first, second] = one + other, label
     return {pair: label for pair, (_, label) in joins.items()}

@@ -6,7 +6,6 @@ comes from the whole of it.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,13 +20,6 @@ LATENCY_FRAMES = 26
 MIN_LAG_FRAMES, MAX_LAG_FRAMES = 5, 10
 
 
-class Segments(NamedTuple):
-    """Each begins where the one before it ends; silences are among them."""
-
-    rows: np.ndarray  # [segments] of kernels.SEGMENT
-    class_means: np.ndarray  # [segments, classes] probabilities
-
-
 class Decoder:
     def __init__(
         self,
@@ -39,8 +31,7 @@ class Decoder:
     ) -> None:
         self.alphabet = alphabet(classes, shares, inventory, settings)
         tables = self.alphabet.tables
-        self._class_count = len(classes)
-        self._class_width = class_width = -(-len(classes) // LANES) * LANES
+        class_width = -(-len(classes) // LANES) * LANES
         self._lag = lag = min(max(LATENCY_FRAMES - delay_frames, MIN_LAG_FRAMES), MAX_LAG_FRAMES)
         self._shortest = settings.shortest_frames
         width = len(tables.priors)
@@ -73,12 +64,13 @@ class Decoder:
             *tables,
         )
 
-    def read(self, logits: np.ndarray, first_class: int, boundary_column: int, last: bool) -> Segments:
-        """The segments that these [frames, outputs] logits close. `last` closes all that are left."""
-        most = (len(logits) + self._lag) // self._shortest + 2
-        rows, means = np.empty(most, kernels.SEGMENT), np.empty((most, self._class_width), np.float32)
-        count = kernels.decode(logits, first_class, boundary_column, last, rows, means, *self._state)
-        return Segments(rows[:count], means[:count, : self._class_count])
+    def read(self, logits: np.ndarray, first_class: int, boundary_column: int, last: bool) -> np.ndarray:
+        """The segments that these [frames, outputs] logits close; with `last`, all that are left.
+
+        Each is a `kernels.SEGMENT`, and begins where the one before it ends. Silences are among them.
+        """
+        segments = np.empty((len(logits) + self._lag) // self._shortest + 2, kernels.SEGMENT)
+        return segments[: kernels.decode(logits, first_class, boundary_column, last, segments, *self._state)]
 
 
 def _zeros(*shape: int) -> np.ndarray:

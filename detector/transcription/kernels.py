@@ -41,7 +41,6 @@ def decode(
     boundary_column: int,
     last: bool,
     segments: np.ndarray,
-    class_means: np.ndarray,
     cursors: np.ndarray,
     probabilities: np.ndarray,
     scores: np.ndarray,
@@ -95,15 +94,14 @@ def decode(
             if next_kind >= 0:
                 letter = _best_letter(open_segment, scale, kinds, kind_scores)
         if letter >= 0:
-            means, segment = class_means[count], segments[count]
-            for lane in range(0, len(class_sums), LANES):
-                store(means, lane, load(class_sums, lane) / length)
-                store(class_sums, lane, spread(0))
-            _pool(means, link_classes, link_letters, link_weights, ahead[0])
-            segment.end, segment.next_kind, segment.probability = frame, next_kind, ahead[0, letter]
+            segment, pooled = segments[count], ahead[0]
+            _pool(class_sums, link_classes, link_letters, link_weights, pooled)
+            segment.end, segment.next_kind, segment.probability = frame, next_kind, pooled[letter] / length
             segment.label = _best_label(
-                letter, means, link_classes, link_letters, link_weights, first_labels, mark_costs
+                letter, class_sums, link_classes, link_letters, link_weights, first_labels, mark_costs
             )
+            for lane in range(0, len(class_sums), LANES):
+                store(class_sums, lane, spread(0))
             for block in range(len(kinds)):
                 store(open_segment[SUMS], block * LANES, spread(0))
                 store(
@@ -230,7 +228,7 @@ def _best_letter(open_segment: np.ndarray, scale: float, kinds: np.ndarray, kind
 @step
 def _best_label(
     letter: int,
-    class_means: np.ndarray,
+    class_sums: np.ndarray,
     link_classes: np.ndarray,
     link_letters: np.ndarray,
     link_weights: np.ndarray,
@@ -244,7 +242,7 @@ def _best_label(
         for link in range(len(link_weights)):
             if link_letters[link] == letter:
                 heard = link_classes[link]
-                cost += link_weights[link] * class_means[heard] * mark_costs[label, heard]
+                cost += link_weights[link] * class_sums[heard] * mark_costs[label, heard]
         if cost < least:
             least, chosen = cost, label
     return chosen

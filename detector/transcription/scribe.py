@@ -2,10 +2,11 @@
 
 import math
 
+import numpy as np
+
 from ..frames import HeardPhone
-from ..timing import HOP_S, frame_time
+from ..timing import HOP_S, frame_time, nearest_frame
 from .alphabet import Alphabet
-from .decoder import Segments
 
 
 class Scribe:
@@ -18,11 +19,11 @@ class Scribe:
         self._start, self._start_s = 0, 0.0
         self._waiting: HeardPhone | None = None
 
-    def write(self, segments: Segments) -> list[HeardPhone]:
+    def write(self, segments: np.ndarray) -> list[HeardPhone]:
         labels, joins = self._alphabet.labels, self._alphabet.joins
         bias, by_probability, by_length = self._calibration
         phones = []
-        for end, label, probability, next_kind in segments.rows.tolist():
+        for end, label, probability, next_kind in segments.tolist():
             end_s = edge_s(end)
             odds = math.exp(bias) * (probability + 1e-9) ** by_probability * (end - self._start) ** by_length
             phone = HeardPhone(labels[label], self._start_s, end_s, round(odds / (1 + odds), 3))
@@ -44,3 +45,8 @@ class Scribe:
 def edge_s(frame: int) -> float:
     """The time between a frame and the one before."""
     return round(frame_time(frame) - HOP_S / 2, 4) if frame else 0.0
+
+
+def edge_frame(time_s: float) -> int:
+    """The frame that begins at such a time."""
+    return max(0, nearest_frame(time_s + HOP_S / 2))

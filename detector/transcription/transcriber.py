@@ -14,7 +14,7 @@ from .scribe import Scribe
 
 
 class Transcriber:
-    """`segments` are those behind the phones of the last call."""
+    """Gives the same phones however the audio is cut. `duration_s` is how much it has taken."""
 
     def __init__(self, bundle: Bundle, inventory: Inventory | None = None) -> None:
         manifest = bundle.manifest
@@ -41,6 +41,10 @@ class Transcriber:
         self._steps.finish()
         return self._read(last=True)
 
+    @property
+    def phone_logits(self) -> np.ndarray:
+        """[frames, classes] for the frames that the last call reached. They hold until the next."""
+        return self._steps.answering(PHONE_HEAD)[:, self._steps.spec.outputs(PHONE_HEAD)]
+
     def _read(self, last: bool) -> list[HeardPhone]:
-        self.segments = self._decoder.read(self._steps.answering(PHONE_HEAD), *self._columns, last)
-        return self._scribe.write(self.segments)
+        return self._scribe.write(self._decoder.read(self._steps.answering(PHONE_HEAD), *self._columns, last))

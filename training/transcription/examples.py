@@ -8,7 +8,7 @@ import parselmouth
 from scipy import signal
 
 from phonoscope.bundle import Bundle
-from phonoscope.formats.textgrids import Interval
+from phonoscope.formats.tiers import Interval
 from phonoscope.inference.steps import Steps
 from phonoscope.manifest import BOUNDARY_HEAD, PHONE_HEAD
 from phonoscope.phonology import is_unknown_word
@@ -27,7 +27,7 @@ _FADE_SAMPLES = 160
 @dataclass(frozen=True)
 class Example:
     logits: np.ndarray  # [frames, classes + 1] float32: the phone head's, then the boundary head's.
-    phones: Sequence[Interval]  # None for noise.
+    phones: Sequence[Interval]  # Empty for noise.
     language: str = ""
 
 

@@ -15,7 +15,7 @@ from phonoscope.phone_distance import marks
 from phonoscope.phonology import parse_phone
 from phonoscope.timing import HOP_S
 from phonoscope.transcription.alphabet import kind_of
-from phonoscope.transcription.decoder import Decoder, Segments
+from phonoscope.transcription.decoder import Decoder
 from phonoscope.transcription.scribe import Scribe
 
 from .examples import Example
@@ -118,8 +118,8 @@ class _Trials:
 
     def transcribed(
         self, settings: DecoderSettings, with_inventories: bool = False
-    ) -> Iterator[tuple[Example, Segments, list[HeardPhone]]]:
-        labels = defaultdict(set)
+    ) -> Iterator[tuple[Example, np.ndarray, list[HeardPhone]]]:
+        labels: dict[str, set[str]] = defaultdict(set)
         for example in self.examples if with_inventories else ():
             labels[example.language].update(each.label for each in example.phones)
         inventories = {language: tuple(sorted(each)) for language, each in labels.items() if each}
@@ -139,7 +139,9 @@ class _Trials:
             else:
                 false_phones += len(written)
                 noise_minutes += len(example.logits) * HOP_S / 60
-        losses = [each.error_percent - BOUNDARY_WEIGHT * each.boundary_f1_percent for each in tallies.values()]
+        losses = [
+            each.error_percent - BOUNDARY_WEIGHT * each.boundary_f1_percent for each in tallies.values()
+        ]
         return float(np.mean(losses)) + NOISE_WEIGHT * false_phones / noise_minutes
 
     def wrong_marks(self, settings: DecoderSettings) -> float:
@@ -154,9 +156,8 @@ class _Trials:
     def calibration(self, settings: DecoderSettings) -> tuple[float, float, float]:
         measures, is_right = [], []
         for example, segments, written in self.transcribed(settings):
-            rows = segments.rows
-            lengths = np.diff(rows["end"], prepend=0)
-            measures.append(np.log(np.c_[rows["probability"] + 1e-9, lengths][rows["label"] > 0]))
+            lengths = np.diff(segments["end"], prepend=0)
+            measures.append(np.log(np.c_[segments["probability"] + 1e-9, lengths][segments["label"] > 0]))
             is_right += list(Tally().add(example.phones, written) >= 0)
         if len(set(is_right)) < 2:
             return settings.confidence
