@@ -7,7 +7,7 @@ import numpy as np
 
 from ..lanes import aligned_record, kernel, record_layout
 from ..timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, frame_count
-from . import envelope, formants, periodicity, pitch, pitch_candidates, poles, spectrum
+from . import envelope, formants, high_pitch, periodicity, pitch, pitch_candidates, poles, spectrum
 
 VOICE_COLUMNS = ("f0", "f1", "f2", "f3")
 WEIGHTS = Path(__file__).parents[1] / "data" / "voice.npz"
@@ -89,6 +89,7 @@ def _track(
         row[0] = f0
         if f0 > 0:
             spectrum.measure_spectrum(samples, start + FRAME_SAMPLES // 2, state, table)
+            row[0] = high_pitch.true_pitch(f0, state)
             envelope.measure_envelope(f0, state, table)
             poles.fit_predictors(state, table)
             formants.estimate_formants(row[1:], state, table)

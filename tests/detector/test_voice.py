@@ -88,6 +88,21 @@ def test_f0_of_every_vowel(f0):
         assert errors(measure_voice(vowel(f0, formants))[INSIDE, 0], f0).max() < 0.01
 
 
+@pytest.mark.parametrize("f0", [850, 920, 1000, 1100, 1200])
+@pytest.mark.parametrize("noise", [0, 0.01])
+def test_a_high_voice_has_its_true_pitch_or_none(f0, noise):
+    sung = [vowel(f0, np.array(formants) * 1.2, 1.2) + hiss(0.4, noise) for formants in VOWELS.values()]
+    measured = np.concatenate([measure_voice(samples)[INSIDE, 0] for samples in sung])
+    assert np.isfinite(measured).mean() > 0.8
+    assert errors(measured[np.isfinite(measured)], f0).max() < 0.015
+
+
+def test_a_second_harmonic_on_the_first_formant_is_not_the_pitch():
+    for f0 in 400, 450, 500, 550:
+        samples = vowel(f0, (2 * f0, 1700, 3300), 1.3) + hiss(0.4, 0.02)
+        assert errors(measure_voice(samples)[INSIDE, 0], f0).max() < 0.01
+
+
 def test_a_voice_as_deep_as_mains_hum_is_known_by_its_onset():
     for formants in VOWELS.values():
         assert errors(measure_voice(np.r_[hiss(0.2, 1e-3), vowel(60, formants)])[26:-6, 0], 60).max() < 0.01
