@@ -1,7 +1,7 @@
 """`phonoscope listen`: a microphone through a stream, to the display or a pipe, and to a recording."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
@@ -13,6 +13,7 @@ from phonoscope.formats.json_events import forecast_json
 from phonoscope.frames import Frames
 from phonoscope.interrupts import on_interrupt
 from phonoscope.listening.microphone import Microphone
+from phonoscope.listening.relay import Relay
 from phonoscope.listening.wav_recorder import record_wav
 from phonoscope.progress import printable
 from phonoscope.stream import Stream
@@ -36,12 +37,13 @@ def listen(
     Stream(rate, model=model, columns=columns).push(np.zeros(rate, np.float32))
     stream = Stream(rate, model=model, columns=columns)
     title = f"{microphone.device.name}, {rate} Hz" + (f", recording to {record}" if record else "")
-    heard = 0
     with ExitStack() as stack:
         stack.enter_context(on_interrupt(microphone.stop))
         append = stack.enter_context(record_wav(record, rate)) if record else None
         stack.enter_context(microphone)
-        stack.callback(lambda: _summarise(microphone, heard / rate, record))
+        relay = Relay(microphone, append, duration_s)
+        stack.callback(_summarise, microphone, relay, record)
+        stack.enter_context(relay)
         write: Callable[[Frames], None]
         if output == "display":
             write = stack.enter_context(
@@ -51,18 +53,8 @@ def listen(
             _tell(f"listening to {title}")
             write = _piped(stream.columns, output, forecasts, microphone)
         stack.callback(lambda: write(stream.finish()))
-        for block in _until(microphone.blocks(), None if duration_s is None else round(duration_s * rate)):
-            if append:
-                append(block)
-            heard += len(block)
+        for block in relay.blocks():
             write(stream.push(block))
-
-
-def _until(blocks: Iterator[np.ndarray], sample_count: int | None) -> Iterator[np.ndarray]:
-    for block in blocks:
-        yield block[:sample_count]
-        if sample_count is not None and (sample_count := sample_count - len(block)) <= 0:
-            return
 
 
 def _piped(
@@ -85,11 +77,13 @@ def _piped(
     return write
 
 
-def _summarise(microphone: Microphone, heard_s: float, record: Path | None) -> None:
+def _summarise(microphone: Microphone, relay: Relay, record: Path | None) -> None:
     if microphone.overflows:
         _tell(losses(microphone))
-    if record and heard_s:
-        _tell(f"saved {heard_s:.1f} s to {record}")
+    if relay.skipped_s:
+        _tell(f"the output was not read in time, so {relay.skipped_s:.2f} s of its rows are of silence")
+    if record and relay.heard_s:
+        _tell(f"saved {relay.heard_s:.1f} s to {record}")
 
 
 def _tell(text: str) -> None:

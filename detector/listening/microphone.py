@@ -65,7 +65,8 @@ class Microphone:
         self._pending_loss = 0
         self._lost_samples = 0
         self._zero_run = 0
-        self._next_capture_s: float | None = None
+        self._due_s: tuple[float, float] | None = None  # the next block, by the device's clock and by ours
+        self._device_keeps_time = True
         self._stopped = False
 
     @property
@@ -113,28 +114,39 @@ class Microphone:
                     ) from None
                 continue
             waited_s = 0.0
-            self._lost_samples += lost
-            for first in range(0, lost, self.sample_rate):
-                yield np.zeros(min(self.sample_rate, lost - first), np.float32)
+            yield from self.silence(lost)
             self._zero_run = 0 if block.any() else self._zero_run + len(block)
             yield self._mixer.mono(block)
+        lost, self._pending_loss = self._pending_loss, 0
+        yield from self.silence(lost)
+
+    def silence(self, sample_count: int) -> Iterator[np.ndarray]:
+        for first in range(0, sample_count, self.sample_rate):
+            yield np.zeros(min(self.sample_rate, sample_count - first), np.float32)
 
     def _capture(self, block: np.ndarray, count: int, times: Any, status: Any) -> None:
         """Runs on PortAudio's thread, so it only copies and counts."""
         if self._stopped:
             return
-        # Some of PortAudio's back ends leave their times at zero.
-        capture_s = times.inputBufferAdcTime or time.perf_counter()
-        if status.input_overflow and self._next_capture_s is not None:
+        device_s, own_s, block_s = times.inputBufferAdcTime, time.perf_counter(), count / self.sample_rate
+        # Some of PortAudio's back ends leave their times at zero, and MME's go round: 0, 0.01, 0.02, 0…
+        if not device_s or (self._due_s and device_s + block_s <= self._due_s[0]):
+            self._device_keeps_time = False
+        if status.input_overflow and self._due_s:
             self.overflows += 1
-            self._pending_loss += max(0, round((capture_s - self._next_capture_s) * self.sample_rate))
-        self._next_capture_s = capture_s + count / self.sample_rate
+            gap_s = device_s - self._due_s[0] if self._device_keeps_time else own_s - self._due_s[1]
+            self._lose(max(0, round(gap_s * self.sample_rate)))
+        self._due_s = device_s + block_s, own_s + block_s
         try:
             self._queue.put_nowait((self._pending_loss, block.copy()))
             self._pending_loss = 0
         except Full:
             self.overflows += not self._pending_loss
-            self._pending_loss += count
+            self._lose(count)
+
+    def _lose(self, sample_count: int) -> None:
+        self._pending_loss += sample_count
+        self._lost_samples += sample_count
 
     def _accepted_channel_count(self, channel: int | None) -> int:
         """Two, since speech may be in either. Some devices open only with all of theirs, or only one."""

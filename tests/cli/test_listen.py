@@ -4,6 +4,7 @@ import io
 import json
 import os
 import signal
+import time
 import wave
 from itertools import pairwise
 
@@ -88,6 +89,26 @@ def test_a_terminal_gets_the_display_and_a_kill_leaves_a_whole_recording(microph
     assert all(words in text for words in ("Level", "F3", "Next consonant", "retroflex", "high_specified"))
     with wave.open(str(tmp_path / "x.wav")) as recording:
         assert recording.getnframes() >= 2 * 44100
+
+
+def test_a_reader_that_stalls_does_not_hold_up_the_recording(microphone, tmp_path):
+    arguments = (
+        "listen",
+        "--format",
+        "jsonl",
+        "--no-forecasts",
+        "--duration",
+        "4",
+        "--record",
+        tmp_path / "x.wav",
+    )
+    process = microphone.start(*PHONOSCOPE, *arguments)
+    read_until(process.stderr, "listening")
+    deadline_s = time.monotonic() + 30  # The pipe is full after a second.
+    while (tmp_path / "x.wav").stat().st_size < 4 * 44100 * 2:
+        assert time.monotonic() < deadline_s
+        time.sleep(0.1)
+    assert len(process.communicate(timeout=30)[0].splitlines()) == 398
 
 
 def test_a_reader_that_leaves_ends_it_quietly(microphone):

@@ -1,6 +1,7 @@
 """Devices and faults that a virtual microphone can't be made to have, from a stand-in for sounddevice."""
 
 import sys
+import time
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from phonoscope.errors import DeviceError
 from phonoscope.listening import microphone as module
 from phonoscope.listening.microphone import Microphone
+from phonoscope.listening.relay import Relay
 
 
 class FakeSounddevice:
@@ -96,6 +98,38 @@ def test_a_reader_that_falls_behind_loses_audio_but_not_time_or_memory(system):
         samples = np.r_[first, heard(microphone)]
     assert np.argmax(samples) == 31 * 8000
     assert (microphone.overflows, microphone.lost_s) == (1, 1.0)
+
+
+@pytest.mark.parametrize("first", range(3))
+@pytest.mark.parametrize("overflow_at", [3, 4, 5])
+def test_a_device_clock_that_goes_round_is_not_used(system, monkeypatch, first, overflow_at):
+    with Microphone("mic") as microphone:
+        for index in range(7):
+            uptime_s = 5000 + index / 100 + 0.5 * (index >= overflow_at)
+            monkeypatch.setattr(module, "time", SimpleNamespace(perf_counter=lambda now_s=uptime_s: now_s))
+            system.capture(np.full((80, 1), 0.25), (first + index) % 3 / 100 - 100, index == overflow_at)
+        assert (len(heard(microphone)), microphone.lost_s) == (7 * 80 + 4000, 0.5)
+
+
+def test_audio_lost_at_the_very_end_is_counted(system):
+    with Microphone(1) as microphone:
+        for index in range(3100):
+            system.capture(np.full((80, 1), 0.25), index / 100)
+        assert (len(heard(microphone)), microphone.lost_s) == (31 * 8000, 1.0)
+
+
+@pytest.mark.parametrize(("max_behind_s", "skipped_s"), [(300, 0), (20, 30)])
+def test_the_recording_never_waits_for_the_reader(system, monkeypatch, max_behind_s, skipped_s):
+    monkeypatch.setattr("phonoscope.listening.relay.MAX_BEHIND_S", max_behind_s)
+    recorded = []
+    with Microphone(1) as microphone, Relay(microphone, recorded.append, 50) as relay:
+        for index in range(5000):
+            system.capture(np.full((80, 1), 0.25), index / 100)
+            while index % 1000 == 999 and len(recorded) <= index:
+                time.sleep(0.01)
+        read = np.concatenate(list(relay.blocks()))
+    assert np.count_nonzero(recorded) == len(read) == 50 * 8000 and not microphone.overflows
+    assert (read == 0).sum() / 8000 == skipped_s == pytest.approx(relay.skipped_s)
 
 
 def test_a_device_that_goes_quiet_without_saying_so(system, monkeypatch):
