@@ -99,7 +99,8 @@ def test_a_textgrid_marks_what_the_frames_say(detect):
     frames = phonoscope.detect("a.wav")
     assert {"speech", "retroflex"} < set(grid.tierNames) and "f1" not in grid.tierNames
     marked_s = sum(end - start for start, end, _ in grid.getTier("vowel").entries)
-    assert 0 < marked_s == pytest.approx((frames["vowel"] >= 0.5).sum() / 100)
+    assert 0 < marked_s == pytest.approx((frames["vowel"] >= 0.5).sum() / 100, rel=0.05)
+    assert min(end - start for tier in grid.tiers for start, end, _ in tier.entries) > 0.029
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
