@@ -24,17 +24,17 @@ def wav_bytes(samples, rate=16000):
     return file.getvalue()
 
 
-def encode(path, samples, rate, codec, *, options=None, video=False, start_s=0.0):
+def encode(path, samples, rate, codec, *, options=None, video=False, start_s=0.0, picture_start_s=0.0):
     """Mono or [samples, 2], through FFmpeg's encoders."""
     planes = np.ascontiguousarray(np.atleast_2d(samples.T), np.float32)
     layout = "mono" if len(planes) == 1 else "stereo"
     with av.open(path, "w", container_options=options or {}) as container:
-        pictures = container.add_stream("mpeg4", rate=5, width=16, height=16) if video else None
+        pictures = container.add_stream("mpeg4", rate=50, width=16, height=16) if video else None
         track = container.add_stream(codec, rate=rate, layout=layout, bit_rate=96000)
         if pictures:
             for index in range(5):
                 picture = av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8), format="rgb24")
-                picture.pts = index
+                picture.pts = index + round(50 * picture_start_s)
                 container.mux(pictures.encode(picture))
             container.mux(pictures.encode(None))
         frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)

@@ -13,6 +13,9 @@ from ..errors import AudioError
 from ..files import find_files
 from ..front_end.resampling import Resampler, check_sample_rate
 from ..front_end.samples import Mixer
+from ..timing import SAMPLE_RATE
+from .opus import is_plain_opus, opus_frames
+from .unclaimed_audio import with_unclaimed_audio
 
 AUDIO_SUFFIXES = frozenset(
     ".3gp .aac .aif .aifc .aiff .amr .au .caf .flac .m4a .m4b .mka .mkv .mov .mp2 .mp3 .mp4 .nist .oga "  # noqa: SIM905
@@ -29,6 +32,7 @@ _OPEN_OPTIONS = {
     # FFmpeg would search the start of a WAV for disguised surround sound, which takes longer than detecting.
     "max_probe_packets": "1",
 }
+_HEADED_FORMATS = {"wav", "w64", "aiff", "au", "caf"}  # a header with a length, and then bare audio
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 
 
@@ -37,9 +41,12 @@ class AudioFile:
 
     `duration_s` is what the header claims, if anything: good for a progress bar, not for counting.
     `warning` says, after the last block, if damaged audio was replaced by silence.
+    Opus comes at 16 kHz, which is all that detection needs, unless `full_band` is set.
     """
 
-    def __init__(self, path: str | os.PathLike[str], channel: int | None = None) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], channel: int | None = None, *, full_band: bool = False
+    ) -> None:
         self.path = Path(path)
         self.warning: str | None = None
         self._channel = channel
@@ -61,6 +68,9 @@ class AudioFile:
         except AudioError as error:
             self.close()
             raise AudioError(f"{self.path}: {error}") from error
+        self._is_narrowed = not full_band and is_plain_opus(self._track.codec_context)
+        if self._is_narrowed:
+            self.sample_rate = SAMPLE_RATE
         self.channel_count = self._track.codec_context.channels
         duration = self._container.duration
         self.duration_s: float | None = duration / av.time_base if duration and duration > 0 else None
@@ -114,6 +124,7 @@ class AudioFile:
         origin_s = self._picture_start_s()
         tick_s = float(self._track.time_base or 0)
         after_damage = False
+        is_first = True
         for frame in self._frames():
             if frame is None:
                 after_damage = True
@@ -125,27 +136,38 @@ class AudioFile:
                 if origin_s is None:
                     origin_s = ticks * tick_s - reached_s
                 gap_s = ticks * tick_s - origin_s - reached_s
-                if gap_s > (0 if after_damage else _JITTER_S):
+                if is_first and gap_s < -tick_s:  # the sound starts before the picture
+                    position = round(gap_s * rate)
+                elif gap_s > (0 if after_damage else tick_s if is_first else _JITTER_S):
                     if gap_s > MAX_GAP_S:
                         raise AudioError(f"is damaged: its clock jumps by {gap_s:.0f} s at {reached_s:.1f} s")
                     gap = round(gap_s * rate)
-                    lost += gap if position else 0
+                    lost += 0 if is_first else gap
                     position += gap
-                    yield gap
-            after_damage = False
+                    yield max(0, min(gap, position))
+            after_damage = is_first = False
             position += frame.samples
-            yield frame
+            if position > 0:
+                yield frame if position >= frame.samples else _last_samples(frame, position)
         if lost:
             self.warning = (
                 f"{self.path}: {lost / rate:.2f} s are missing or damaged, and were read as silence"
             )
-        if after_damage and not position:
+        if after_damage and is_first:
             raise AudioError("is damaged: none of its audio can be decoded")
 
     def _frames(self) -> Iterator[av.AudioFrame | None]:
         """None stands for a packet that is damaged, as the last one is when a recorder has crashed."""
-        decoder = _decoder(self._track.codec_context)
-        for packet in self._container.demux(self._track):
+        codec, packets = self._track.codec_context, self._container.demux(self._track)
+        if self._is_narrowed:
+            yield from opus_frames(
+                packets, codec.extradata or b"", float(self._track.time_base or 0), _JITTER_S
+            )
+            return
+        if self._container.format.name in _HEADED_FORMATS:
+            packets = with_unclaimed_audio(packets, self.path, codec.block_align)
+        decoder = _decoder(codec)
+        for packet in packets:
             try:
                 yield from decoder.decode(packet)
             except av.FFmpegError:
@@ -195,6 +217,14 @@ def _joined(pieces: Iterator[av.AudioFrame | int], block_samples: int) -> Iterat
         if queue.samples >= block_samples:
             yield from _drained(queue)
     yield from _drained(queue)
+
+
+def _last_samples(frame: av.AudioFrame, count: int) -> av.AudioFrame:
+    queue = av.AudioFifo()
+    frame.pts = None
+    queue.write(frame)
+    queue.read(frame.samples - count)
+    return _drained(queue)[0]
 
 
 def _drained(queue: av.AudioFifo) -> list[av.AudioFrame]:

@@ -36,11 +36,71 @@ def test_times_stay_true_at_every_rate(tmp_path, rate):
     assert_is_sweep(read_speech(tmp_path / "a.wav"), tolerance=0.01)
 
 
-def test_a_films_times_count_from_its_first_picture(tmp_path):
-    encode(tmp_path / "late.mkv", sweep(16000), 16000, "flac", video=True, start_s=0.5)
-    samples = read_speech(tmp_path / "late.mkv")
-    assert not samples[:8000].any()
-    assert_is_sweep(samples[8000:])
+@pytest.mark.parametrize("start_s", [-0.5, -0.04, 0, 0.01, 0.04, 0.5])
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.mkv", "flac"), ("a.mkv", "libopus"), ("a.mp4", "aac"), ("a.mp4", "libopus"), ("a.mov", "pcm_s16le")],
+)
+def test_a_films_times_count_from_its_first_picture(tmp_path, name, codec, start_s):
+    sound = np.r_[np.zeros(48000), sweep(48000)]
+    starts = {"start_s": max(0, start_s), "picture_start_s": max(0, -start_s)}
+    encode(tmp_path / name, sound, 48000, codec, video=True, **starts)
+    samples = read_speech(tmp_path / name)
+    # Containers keep times to the millisecond.
+    assert np.correlate(samples, SWEEP[:15000]).argmax() / 16000 == pytest.approx(1 + start_s, abs=0.001)
+
+
+@pytest.mark.parametrize("lost", [0.01, 0.5, 0.99])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "8-bit.wav",
+        "16-bit.wav",
+        "24-bit.wav",
+        "float.wav",
+        "rf64.wav",
+        "a.w64",
+        "a.aiff",
+        "a.au",
+        "a.caf",
+        "a.sph",
+    ],
+)
+def test_audio_past_the_length_in_a_stale_header_is_read(tmp_path, name, lost):
+    WRITERS[name](tmp_path / name, SWEEP[: round(16000 * (1 - lost))], 16000)
+    stale = (tmp_path / name).read_bytes()
+    WRITERS[name](tmp_path / name, SWEEP, 16000)
+    whole, expected = (tmp_path / name).read_bytes(), read_speech(tmp_path / name)
+    header_size = len(whole) - (len(whole) - len(stale)) * 16000 // round(16000 * lost)
+    (tmp_path / name).write_bytes(stale[:header_size] + whole[header_size:])
+    assert np.array_equal(read_speech(tmp_path / name), expected)
+
+
+@pytest.mark.parametrize("pad", [b"", b"\0"])
+@pytest.mark.parametrize(
+    "tail",
+    [
+        b"LIST\x40\0\0\0" + b"x" * 64,
+        b"LIST\xff\0\0\0cut off",
+        b"zzzz\4\0\0\0abcd",
+        b"TAG" + b"x" * 125,
+        b"ID3\3" + b"x" * 99,
+    ],
+)
+def test_tags_after_the_audio_are_not_audio(tmp_path, pad, tail):
+    (tmp_path / "a.wav").write_bytes(wav_bytes(SWEEP) + pad + tail)
+    assert len(read_speech(tmp_path / "a.wav")) == len(SWEEP)
+
+
+@pytest.mark.parametrize("name", ["a.opus", "browser.webm"])
+def test_opus_at_16_khz_is_the_full_band_resampled(tmp_path, name):
+    WRITERS[name](tmp_path / name, np.tile(sweep(48000), 20), 48000)
+    with AudioFile(tmp_path / name) as narrow, AudioFile(tmp_path / name, full_band=True) as full:
+        assert (narrow.sample_rate, full.sample_rate) == (16000, 48000)
+        samples, reference = np.concatenate([*narrow.blocks()]), np.concatenate([*full.blocks()])[::3]
+        assert narrow.warning is None
+    assert len(samples) == len(reference)
+    assert np.linalg.norm(samples - reference) < 0.02 * np.linalg.norm(reference)
 
 
 @pytest.mark.parametrize("name", ["16-bit.wav", "a.flac", "vorbis.ogg"])
@@ -54,7 +114,7 @@ def test_one_of_eight_channels_is_found_or_picked(tmp_path, name):
         read_speech(tmp_path / name, channel=9)
 
 
-@pytest.mark.parametrize("claimed", [0, 0x7FFFFFFF, 0xFFFFFFFF, 1_000_000])
+@pytest.mark.parametrize("claimed", [0, 1001, 16000, 0x7FFFFFFF, 0xFFFFFFFF, 1_000_000])
 def test_a_wav_header_with_a_wrong_length(tmp_path, claimed):
     data = bytearray(wav_bytes(SWEEP))
     data[4:8] = data[40:44] = struct.pack("<I", claimed)
