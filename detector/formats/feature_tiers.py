@@ -44,7 +44,7 @@ class TierWriter:
             self._file.write(text.encode())
 
     def _lines(self, duration_s: float) -> Iterator[str]:
-        return textgrid_lines({feature: self._intervals(feature) for feature in self._edges_s}, duration_s)
+        return textgrid_lines({feature: self._intervals(feature) for feature in self._evidence}, duration_s)
 
     def _intervals(self, feature: str) -> Iterator[Interval]:
         evidence = np.frombuffer(b"".join(map(zlib.decompress, self._evidence[feature])), np.int8)
