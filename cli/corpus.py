@@ -73,9 +73,7 @@ def import_(
 @app.command()
 def align(
     corpus: Corpus,
-    language: Annotated[
-        str | None, typer.Option(help="The language, such as kn or es-ES, where folders and index name none.")
-    ] = None,
+    language: Annotated[str | None, typer.Option(help="The language spoken, such as kn or es-ES.")] = None,
     lexicon: Annotated[Path | None, typer.Option(help="Pronunciations that take precedence.")] = None,
     model: Annotated[str, typer.Option(help="A bundle's name or folder.")] = "live",
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes. By default one for each core.")] = None,

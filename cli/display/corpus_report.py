@@ -98,6 +98,9 @@ def show_problems(problems: Iterable[Problem], everything: bool = True) -> None:
 def show_alignment(plan: "Plan", outcomes: Iterable["Outcome"], everything: bool) -> bool:
     """Names each fault as it comes, and says whether every recording now has a TextGrid."""
     show_problems(plan.problems, everything)
+    if plan.languages:
+        counts = (f"{code} ({count:,})" for code, count in plan.languages.most_common())
+        _say(f"Texts are pronounced as: {', '.join(counts)}.")
     aligned = doubtful = 0
     for outcome in outcomes:
         aligned += not outcome.skipped

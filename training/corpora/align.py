@@ -52,13 +52,14 @@ class Plan:
     jobs: list[Job] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unknown_words: Counter[tuple[str, str]] = field(default_factory=Counter)  # By language and word.
+    languages: Counter[str] = field(default_factory=Counter)  # The jobs in each.
 
 
 def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, model: str) -> Plan:
     """Reads and pronounces every text.
 
-    `language` is that of recordings that name none, or name it without its region. `lexicon` is for that
-    language, or the only one.
+    `language` is that of every recording, unless the index names another, or the corpus has a folder for it
+    beside others. `lexicon` is for that language, or the only one.
     """
     load_bundle(model)  # So that a wrong one is refused once, and first.
     survey = survey_corpus(folder)
@@ -67,7 +68,9 @@ def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, mod
         raise CorpusError(f"{folder}: holds no recordings")
     if lexicon and not language and len(named) > 1:
         raise SettingsError("the corpus has several languages: say with --language which the lexicon is for")
-    codes = _codes(named, language) if language else {name: name for name in named}
+    codes = (
+        _codes(survey.recordings + survey.unaligned, language) if language else {name: name for name in named}
+    )
     plan = Plan(len(survey.recordings), len(survey.unaligned), problems=list(survey.problems))
 
     texts: dict[str, dict[Recording, str]] = defaultdict(dict)
@@ -87,16 +90,21 @@ def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, mod
             plan.unknown_words.update((code, word.text) for word in words if not word.phones)
             if any(word.phones for word in words):
                 plan.jobs.append(Job(audio, recording.grid, words, model, audio.stat().st_size))
+                plan.languages[code] += 1
             else:
                 plan.problems.append(Problem(audio, f"its text has no word with a pronunciation in {code}"))
     return plan
 
 
-def _codes(named: set[str], language: str) -> dict[str, str]:
-    """The code to pronounce by, for each name. A folder such as `ann` may only look like a language's."""
-    meant = named & {language, _without_region(language), UNKNOWN_LANGUAGE}
-    if meant <= {UNKNOWN_LANGUAGE}:
-        meant = {name for name in named if not can_pronounce(name)}
+def _codes(recordings: list[Recording], language: str) -> dict[str, str]:
+    """The code to pronounce by, for each name. A speaker's folder such as `ms` only looks like a language's."""
+    named = {recording.language for recording in recordings}
+    base = _without_region(language)
+    if base in map(_without_region, named):  # So the names are languages.
+        meant = {name for name in named if name.lower() in (language.lower(), base, UNKNOWN_LANGUAGE)}
+    else:
+        meant = {each.language for each in recordings if not each.is_language_indexed}
+        meant |= {name for name in named - meant if not can_pronounce(name)}
     if not meant:
         raise SettingsError(
             f"no recording is in {language!r}: folders or index say {', '.join(sorted(named))}"

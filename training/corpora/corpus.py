@@ -32,6 +32,7 @@ class Recording:
     sentence: str  # the text without case or punctuation, else the file's name
     source: str
     text: str = ""  # as the index has it
+    is_language_indexed: bool = False  # else it is a guess from folders' names
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +103,7 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
             sentence=normalise_sentence(text) or audio[key].stem,
             source=row.get("source", ""),
             text=text,
+            is_language_indexed=bool(row.get("language")),
         )
         (survey.recordings if stem in grids else survey.unaligned).append(recording)
     with_audio = {_stem(key) for key in audio}

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,15 +26,17 @@ from .recipes import (
 DOWNLOADS = ".downloads"  # Hidden, so that a corpus's readers pass it by.
 
 _TRANSCRIPTS_NAME = "line_index.tsv"
+_PROMPTS_NAME = "prompts.tsv"
 _AUDIO_NAME = re.compile(r"(?P<id>(?P<speaker>[a-z]+_\w+)_\d+)\.wav", re.ASCII)  # knf_01234_00012345678.wav
 _FESTIVAL_LINE = re.compile(r'\(\s*(\S+)\s+"(.*)"\s*\)')
 # Google's texts tell homographs apart with a label, as in teng_prep. The lexicons do list t_letter.
-_WORD_LABEL = re.compile(r"(?<=\S)_(?!letter)[a-z-]+")
+# Telugu's end in a backslash and an n.
+_UNSAID = re.compile(r"(?<=\S)_(?!letter)[a-z-]+|\\n")
 
 
 @dataclass(frozen=True)
 class Item:
-    """One download: an archive, or else the language's lexicon."""
+    """One download: an archive, or else the language's lexicon or prompts."""
 
     name: str
     recipe: Recipe
@@ -42,8 +45,12 @@ class Item:
     size_bytes: int | None
 
     @property
+    def source(self) -> str:
+        return f"openslr-{self.recipe.resource}"
+
+    @property
     def licence(self) -> str:
-        return CORPUS_LICENCE if self.archive else LEXICON_LICENCE
+        return LEXICON_LICENCE if self.url.endswith(LEXICON_NAME) else CORPUS_LICENCE
 
 
 class Fetcher:
@@ -66,6 +73,10 @@ class Fetcher:
                 if not self._is_unpacked(archive):
                     url = f"{self._mirror}/resources/{recipe.resource}/{archive.name}"
                     items.append(Item(name, recipe, archive, url, archive.size_bytes or remote_bytes(url)))
+            if recipe.prompts and not (self._corpus.folder / language / _PROMPTS_NAME).exists():
+                url = f"{self._lexicon_mirror}/{language}/data/{_PROMPTS_NAME}"
+                with suppress(CorpusError):  # A mirror may hold only lexicons. Missing texts are counted.
+                    items.append(Item(name, recipe, None, url, remote_bytes(url)))
         return items
 
     def free_bytes(self) -> int:
@@ -74,32 +85,46 @@ class Fetcher:
 
     def fetch(self, item: Item) -> str:
         """Downloads one item, adds it to the corpus, and says what was added."""
-        language = language_of(item.name)
         downloads = self._corpus.folder / DOWNLOADS / item.name
-        if item.archive is None:
-            lexicon = download(item.url, downloads)
-            content = lexicon.read_bytes()
-            try:
-                Lexicon(lexicon, language)  # No checksum is published, so reading it is the check.
-            finally:
-                lexicon.unlink()
-            self._corpus.add_file(f"{language}/{LEXICON_NAME}", content)
-            return f"{language}/{LEXICON_NAME}"
+        with self._corpus.lock(item.name):  # Two runs would write to the same partial download.
+            if item.archive is None:
+                return self._fetch_table(item, downloads)
+            if self._is_unpacked(item.archive):
+                return f"{item.archive.name}: fetched by another run"
+            return self._fetch_archive(item, item.archive, downloads)
 
+    def _fetch_table(self, item: Item, downloads: Path) -> str:
+        """No checksum is published, so reading it is the check."""
+        language = language_of(item.name)
+        table = download(item.url, downloads)
+        content, name, gain = table.read_bytes(), f"{language}/{table.name}", ""
+        try:
+            if table.name == LEXICON_NAME:
+                Lexicon(table, language)
+            else:
+                count = self._corpus.add_texts(item.source, dict(_read_transcripts(table)))
+                gain = f": texts for {count:,} more recordings"
+        finally:
+            table.unlink()
+        self._corpus.add_file(name, content)
+        return name + gain
+
+    def _fetch_archive(self, item: Item, listed: Archive, downloads: Path) -> str:
+        language = language_of(item.name)
         transcripts = downloads / _TRANSCRIPTS_NAME
-        if item.archive.transcripts:
-            transcripts = download(f"{item.url.rpartition('/')[0]}/{item.archive.transcripts}", downloads)
-        archive = download(item.url, downloads, sha256=item.archive.sha256 if self._checksums else None)
+        if listed.transcripts:
+            transcripts = download(f"{item.url.rpartition('/')[0]}/{listed.transcripts}", downloads)
+        archive = download(item.url, downloads, sha256=listed.sha256 if self._checksums else None)
         try:
             rows = self._unpack(archive, transcripts, language)
         except DamagedArchiveError as error:
             archive.unlink()
             raise CorpusError(f"{error}. Run the command again to download it anew") from error
-        source, page = f"openslr-{item.recipe.resource}", f"https://www.openslr.org/{item.recipe.resource}/"
+        source, page = item.source, f"https://www.openslr.org/{item.recipe.resource}/"
         credit = f"{item.recipe.title}, {page}, {CREDIT}, {CORPUS_LICENCE}\n"
         self._corpus.add_file(f"{language}/{source}.licence", credit.encode())
         self._corpus.add_rows(
-            row | {"sex": item.archive.sex, "source": source, "archive": archive.name} for row in rows
+            row | {"sex": listed.sex, "source": source, "archive": archive.name} for row in rows
         )
         archive.unlink()
         transcripts.unlink()
@@ -124,7 +149,7 @@ class Fetcher:
         return [row | {"text": texts.get(key, "")} for key, row in sorted(rows.items())]
 
     def _is_unpacked(self, archive: Archive) -> bool:
-        files = [row["file"] for row in self._corpus.rows if row.get("archive") == archive.name]
+        files = [row["file"] for row in self._corpus.rows() if row.get("archive") == archive.name]
         return bool(files) and all((self._corpus.folder / file).exists() for file in files)
 
 
@@ -134,4 +159,4 @@ def _read_transcripts(path: Path) -> Iterator[tuple[str, str]]:
         festival = _FESTIVAL_LINE.fullmatch(line.strip())
         key, *texts = festival.groups() if festival else line.strip().split("\t")
         if texts:
-            yield key.strip().removesuffix(".wav"), _WORD_LABEL.sub("", texts[-1]).strip()
+            yield key.strip().removesuffix(".wav"), " ".join(_UNSAID.sub(" ", texts[-1]).split())

@@ -12,6 +12,7 @@ bn:
 si:
   title: Sinhala
   resource: 30
+  prompts: true  # si_lk.lines.txt has texts for only 1,251 of the 2,061 recordings.
   lexicon: true
   archives:
     - name: si_lk.tar.gz

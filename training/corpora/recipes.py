@@ -27,6 +27,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     resource: int
     archives: tuple[Archive, ...]
     lexicon: bool = False
+    prompts: bool = False
 
 
 def load_recipes() -> dict[str, Recipe]:

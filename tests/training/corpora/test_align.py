@@ -57,9 +57,20 @@ def test_each_language_has_its_own_rules_and_lexicon(tmp_path):
         planned(corpus, None, mine)
 
 
-def test_a_language_that_no_recording_is_in_is_refused(tmp_path):
+@pytest.mark.parametrize("session", ["", "monday/"])
+def test_the_language_given_wins_over_folders_that_look_like_languages(tmp_path, session):
+    speakers = ("jb", "ms", "su")
+    lay_out(
+        tmp_path, {f"{name}/{session}{name}.{kind}": "paz" for name in speakers for kind in ("wav", "txt")}
+    )
+    assert planned(tmp_path, "es-ES") == dict.fromkeys(speakers, "paθ")
+    assert plan_alignment(tmp_path, "es-ES", None, "live").languages == {"es-ES": 3}
+
+
+def test_a_language_that_the_index_contradicts_is_refused(tmp_path):
+    lay_out(tmp_path, {"a.wav": "", "index.tsv": "file\tlanguage\ttext\na.wav\tes\tpaz\n"})
     with pytest.raises(SettingsError, match="no recording is in 'kn'"):
-        planned(lay_out(tmp_path, {"es/x/a.wav": "", "es/x/a.txt": "paz"}), "kn")
+        planned(tmp_path, "kn")
 
 
 def test_a_link_to_a_text_outside_the_corpus_is_not_read(tmp_path):
@@ -95,6 +106,7 @@ def test_faults_are_named_and_the_rest_is_done(corpus, sentences):
     (corpus / "3.txt").write_text(f"你好 {rest}", "utf-8")
     result = align(corpus)
     assert result.exit_code == 1
+    assert "Texts are pronounced as: te (5)." in result.output
     assert "1.opus: skipped: is not audio" in result.output
     assert "2.opus: skipped: the transcript doesn't fit" in result.output
     assert "No pronunciation in te, so labelled spn: 你好" in result.output

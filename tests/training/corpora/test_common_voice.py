@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from phonoscope.errors import CorpusError
@@ -37,6 +39,18 @@ def test_clips_come_with_speaker_sex_and_text_and_only_once(release, tmp_path):
         (f"sv-SE/{BOB[:16]}", "", "nej", b"3.mp3"),
     ]
     assert not survey.problems
+
+
+def test_imports_at_once_keep_each_others_rows(release, tmp_path):
+    languages = ["de", "fi", "nl", "sv"]
+    for language in languages:
+        rows = (release / "validated.tsv").read_text("utf-8").replace("sv-SE", language)
+        (release / f"{language}.tsv").write_text(rows, "utf-8")
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: import_common_voice(release / f"{name}.tsv", tmp_path / "all"), languages))
+    assert sorted(each.language for each in survey_corpus(tmp_path / "all").unaligned) == sorted(
+        languages * 3
+    )
 
 
 def test_a_choice_of_clips(release, tmp_path):

@@ -4,6 +4,7 @@ import hashlib
 import io
 import tarfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import numpy as np
@@ -48,7 +49,7 @@ def tarred(files, links=()):
 def server():
     files = {
         "/resources/79/kn_in_female.zip": zipped(
-            {"line_index.tsv": "knf_01234_0001\tಹಣ್ಣು\n", "knf_01234_0001.wav": WAV, "LICENSE": "…"}
+            {"line_index.tsv": "knf_01234_0001\tಹಣ್ಣು \\n\n", "knf_01234_0001.wav": WAV, "LICENSE": "…"}
         ),
         "/resources/79/kn_in_male.zip": zipped(
             {"knm_05678_0002.wav": WAV, "line_index.tsv": 'knm_05678_0002\t"ಕನ್ನಡ\r\n'}
@@ -108,6 +109,23 @@ def test_each_layout_becomes_the_same_kind_of_corpus(server, tmp_path):
     assert (tmp_path / "jv/lexicon.tsv").read_bytes() == server.files["/jv/data/lexicon.tsv"]
     assert "CC BY-SA" in (tmp_path / "kn/openslr-79.licence").read_text("utf-8")
     assert not [path for path in (tmp_path / ".downloads").rglob("*") if path.is_file()]
+
+
+def test_sinhala_prompts_give_the_missing_texts_even_to_a_corpus_fetched_before(server, tmp_path):
+    fetch(server, tmp_path / "old", "si")
+    server.files["/si/data/prompts.tsv"] = "sin_2241_0004\tඅප\nsin_2241_0005\tමම\n".encode()
+    for folder in (tmp_path / "old", tmp_path / "new"):
+        assert fetch(server, folder, "si")[-1] == "si/prompts.tsv: texts for 1 more recordings"
+        assert [each.text for each in survey_corpus(folder).unaligned] == ["අම්මා", "මම"]
+        assert fetch(server, folder, "si") == []
+
+
+def test_runs_at_once_keep_each_others_rows(server, tmp_path):
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: fetch(server, tmp_path, name), ["kn", "si", "kn"]))
+    survey = survey_corpus(tmp_path)
+    assert sorted(each.language for each in survey.unaligned) == ["kn", "kn", "si", "si"]
+    assert not survey.problems
 
 
 def test_a_second_run_fetches_only_what_is_missing_and_keeps_corrections(server, tmp_path):
