@@ -111,7 +111,7 @@ def main(data: Path, words: int = 4000) -> None:
         path = data / "lexicons" / f"{language}.tsv"
         lexicon = Lexicon(path, language)
         sample = sample_words(path, words)
-        truths = [lexicon.phones(word) or () for word in sample]
+        truths = [lexicon.pronunciations(word)[0] for word in sample]
         systems = {"rules": by_rules(language), f"eSpeak NG {ESPEAK_VOICES[language]}": by_espeak(language)}
         if language in EPITRAN_CODES and find_spec("epitran"):
             systems["Epitran"] = by_epitran(language)

@@ -67,6 +67,10 @@ def is_unknown_word(label: str) -> bool:
     return label.strip().lower() in _TABLES["unknown_words"]
 
 
+def is_arpabet(label: str) -> bool:
+    return re.sub("[012]$", "", label) in _TABLES["arpabet"]
+
+
 def sampa_to_ipa(label: str) -> str:
     """Only the caller can know that a label is SAMPA: `S` is ʃ there, and s in ARPAbet."""
     return _SAMPA_SYMBOL.sub(lambda symbol: _TABLES["sampa"][symbol[0]], label)

@@ -11,16 +11,22 @@ from ..errors import LabelError
 from ..phonology import parse_phone
 
 _PROSODY = regex.compile(r"[ˈˌ.‿˥-˩↓↑↗↘\p{N}]")
-_DIACRITICS = regex.compile(r"[\p{M}ː]+")
+_MARKS = regex.compile(r"(?:(?![ˈˌ])[\p{M}\p{Lm}˞:])+")
+_PRENASALS = tuple("ᵐⁿᶮᵑ")
 _LETTER_WITH_MARKS = regex.compile(r"[\p{Lm}\p{M}]*[^\p{Lm}\p{M}][\p{Lm}\p{M}\p{Sk}:']*")
 
 
 def segment(symbols: Iterable[str]) -> tuple[str, ...]:
     """The phones of a word given in IPA or ARPAbet, without stress or tone. LabelError if one is neither."""
     phones: list[str] = []
+    prefix = ""
     for symbol in symbols:
-        if phones and _DIACRITICS.fullmatch(symbol):
+        if _MARKS.fullmatch(symbol):
+            if not phones or symbol in _PRENASALS:
+                prefix += symbol
+                continue
             symbol = phones.pop() + symbol
+        symbol, prefix = prefix + symbol, ""
         for phone in split_symbol(symbol):
             if phones and _is_geminate(phones[-1], phone):
                 phones[-1] = phone if "ː" in phone else f"{phone}ː"

@@ -1,5 +1,6 @@
 """Pronunciation from spelling, for the languages that have a file in `data/spelling`."""
 
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,8 @@ SPELLED_LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("[!_]*.yaml"
 class Definition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Each table takes a spelling to space-separated symbols. The longest spelling that fits is read."""
 
+    name: str = ""
+    ignored_marks: str = ""  # Combining marks of tone or stress.
     letters: dict[str, str] = {}
     consonants: dict[str, str] = {}  # Followed by the inherent vowel, `A`,
     signs: dict[str, str] = {}  # which these replace.
@@ -42,12 +45,15 @@ class Spelling:
             self._symbols = {
                 key: value for key, value in shifted.items() if key.isprintable()
             } | self._symbols
+        self._unmarked = dict.fromkeys(map(ord, definition.ignored_marks))
         self._letter = regex.compile(r"\L<letters>", letters=self._symbols)
         rules = (*shared.rules, *definition.regions.get(region, ()), *definition.rules)
         self._rules = Rules(rules, shared.classes | definition.classes)
 
     def read(self, word: str) -> list[str] | None:
         """The symbols of a lower-case NFC word; None if it holds anything but the language's letters."""
+        if self._unmarked:
+            word = unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).translate(self._unmarked))
         letters = self._letter.findall(word)
         if "".join(letters) != word:
             return None
@@ -57,6 +63,10 @@ class Spelling:
 @cache
 def load_spelling(language: str, region: str = "") -> Spelling:
     return Spelling(load_yaml(_FOLDER / f"{language}.yaml", Definition), region)
+
+
+def spelled_language_names() -> dict[str, str]:
+    return {code: load_yaml(_FOLDER / f"{code}.yaml", Definition).name for code in SPELLED_LANGUAGES}
 
 
 def _symbols(definition: Definition) -> dict[str, list[str]]:

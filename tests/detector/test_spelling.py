@@ -10,6 +10,11 @@ from phonoscope.text.spelling import SPELLED_LANGUAGES, load_spelling
 # Textbook pronunciations, each showing something that a letter-for-letter reading gets wrong.
 WORDS = {
     "bn": {"কলম": "k ɔ l o m", "কবি": "k o b i", "সত্য": "ʃ o t̪ː o", "আমরা": "a m r a", "দয়া": "d̪ ɔ e̯ a"},
+    "be": {"дзякуй": "dzʲ a k u j", "хлеб": "x lʲ ɛ p", "сям'я": "sʲ a m j a"},
+    "haw": {"hawai'i": "h a w a i ʔ i", "iwi": "i v i"},
+    "ky": {"жаңы": "dʒ ɑ ŋ ɯ", "шаар": "ʃ ɑː r", "европа": "j e v r o p ɑ"},
+    "uk": {"людина": "lʲ u d ɪ n a", "києва": "k ɪ j ɛ ʋ a", "вовк": "ʋ ɔ w k"},
+    "vi": {"anh": "ʔ ɛ ɲ", "giếng": "z i ə ŋ", "hoa": "h w a", "người": "ŋ ɯ ə j"},
     "dv": {"ބައްޕަ": "b a pː a", "ރަށް": "ɾ a ʔ"},
     "es": {
         "guerra": "ɡ e r a",

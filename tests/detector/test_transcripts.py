@@ -14,11 +14,27 @@ from phonoscope.text.transcripts import fold, split_words
         ("a [laughter] <unk> b - c", "a [laughter] <unk> b c"),
         ("cafe\u0301 hy\u00adphen\u200bnext\r\nline", "café hyphen next line"),
         pytest.param("[<" * 100_000 + "a", "a", id="unclosed brackets"),
+        ("'em goin’ мʼясо", "'em goin’ мʼясо"),
+        ("Ինչպե՞ս", "Ինչպես"),
+        ("నది \\n", "నది"),
+        ("{LG} (laughs) *sighs* ((x)) （笑） (हँसी)", "{LG} [laughs] [sighs] [x] [笑] [हँसी]"),
+        ("it (and Rome) *is* (Paris) (1990)", "it and Rome is Paris 1990"),
+        ("<i>so</i> [00:12] (0.5) {\\an8}", "so"),
+        ("ANN: Hi. MR. LEE (aside): Oh.\nSpeaker 2: at 10:30", "Hi Oh at 10 30"),
+        ("Ann: Hi\nBob: Oh", "Hi Oh"),
+        ("张三：你好\n李四：好", "你好 好"),
+        ("Remember: he said: go", "[Remember] he said go"),
+        ("他说：好", "他说 好"),
         ("… 🙂 \u200d", ""),
     ],
 )
 def test_words(text, expected):
     assert split_words(text) == expected.split()
+
+
+@pytest.mark.parametrize("note", ["[door slams]", "{door slams}", "<door slams>", "(Door slams)"])
+def test_a_note_is_one_word(note):
+    assert [word.strip("[]{}<>").lower() for word in split_words(f"a {note} b")] == ["a", "door slams", "b"]
 
 
 @pytest.mark.parametrize(

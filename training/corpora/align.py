@@ -97,7 +97,7 @@ def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, mod
 
 
 def _codes(recordings: list[Recording], language: str) -> dict[str, str]:
-    """The code to pronounce by, for each name. A speaker's folder such as `ms` only looks like a language's."""
+    """The code to pronounce by, for each name. A folder such as `ms` may only look like a language's."""
     named = {recording.language for recording in recordings}
     base = _without_region(language)
     if base in map(_without_region, named):  # So the names are languages.

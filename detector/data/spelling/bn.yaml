@@ -1,4 +1,4 @@
-# Bengali
+name: Bengali
 brahmic_block: 0x0980
 consonants: {
   ঞ: "n", ণ: "n", ফ: f, য: YA, "য\u09bc": "Y", র: r, ৰ: r, ৱ: b, "ড\u09bc": r, "ঢ\u09bc": r, ষ: ʃ, শ: SHA, স: SA,

@@ -1,4 +1,5 @@
 # Dhivehi. Every letter carries a vowel or the sukun, but for the n of a prenasalised stop.
+name: Dhivehi
 letters: {
   "\u0780": h, "\u0781": ʂ, "\u0782": "n", "\u0783": ɾ, "\u0784": b, "\u0785": ɭ, "\u0786": k, "\u0787": ALIFU,
   "\u0788": ʋ, "\u0789": m, "\u078a": f, "\u078b": d̪, "\u078c": t̪, "\u078d": l, "\u078e": ɡ, "\u078f": ɲ,

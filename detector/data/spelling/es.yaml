@@ -1,4 +1,5 @@
 # Spanish, as most of Latin America speaks it.
+name: Spanish (Latin America)
 letters: {
   a: a, á: a, e: e, é: e, i: I, í: i, o: o, ó: o, u: U, ú: u, ü: w, b: b, c: CE, ch: tʃ, d: d, f: f, g: GE, h: "",
   j: x, k: k, l: l, ll: LL, m: m, "n": "n", ñ: ɲ, p: p, q: k, qu: k, r: ɾ, rr: r, s: s, sh: ʃ, t: t, v: b, w: w,

@@ -1,4 +1,5 @@
 # Gujarati. Vowel length is not distinctive, and the script doesn't tell e o from ɛ ɔ.
+name: Gujarati
 brahmic_block: 0x0A80
 consonants: {જ્ઞ: ɡ n, ષ: ʃ, ઝ: z, ફ: f}
 signs: {"ૈ": ə i, "ૌ": ə u}

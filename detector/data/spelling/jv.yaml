@@ -1,4 +1,5 @@
 # Javanese, in Latin letters. A plain e may be e or ə.
+name: Javanese
 letters: {
   a: a, b: b, c: tʃ, d: d, f: f, g: ɡ, h: h, i: i, j: dʒ, k: k, l: l, m: m, "n": "n", o: o, p: p, q: k, r: r, s: s,
   t: t, u: u, v: f, w: w, x: k s, "y": j, z: z, ng: ŋ, ny: ɲ, sy: ʃ, sh: ʃ, kh: x, ph: f, ck: k, é: e, è: e, ê: ə,

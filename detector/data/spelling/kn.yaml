@@ -1,4 +1,4 @@
-# Kannada
+name: Kannada
 brahmic_block: 0x0C80
 consonants: {ೞ: ɻ}
 letters: {"\u0cd5": "", "\u0cd6": ""}

@@ -1,4 +1,5 @@
 # Malayalam. Single stops are voiceless, as spelled, though most speakers voice them between vowels.
+name: Malayalam
 brahmic_block: 0x0D00
 consonants: {ഫ: f, റ്റ: t t, ന്റ: n d, ൻ്റ: n d, ൻറ: n d, ഺ: t}
 signs: {"ൗ": a u, "്": VIRAMA}

@@ -1,4 +1,5 @@
 # Marathi. Vowel length is not distinctive.
+name: Marathi
 brahmic_block: 0x0900
 consonants: {ज्ञ: d̪ n j, ऱ: ɾ, ष: ʂ}
 signs: {"ै": A i, "ौ": A u}

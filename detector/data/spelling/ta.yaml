@@ -1,4 +1,5 @@
 # Tamil, whose script doesn't mark voicing.
+name: Tamil
 brahmic_block: 0x0B80
 consonants: {ஃப: f, ஃஜ: z, ச: CA}
 letters: {ஸ்ரீ: s ɾ iː, ஶ்ரீ: s ɾ iː, ௐ: oː m, "\u0bd7": ""}

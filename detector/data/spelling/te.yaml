@@ -1,4 +1,4 @@
-# Telugu
+name: Telugu
 brahmic_block: 0x0C00
 consonants: {ౘ: ts, ౙ: dz}
 letters: {"\u0c55": "", "\u0c56": ""}
