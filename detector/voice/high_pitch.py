@@ -10,7 +10,7 @@ from .spectrum import BIN_HZ, POWER_START
 _LOWEST_HZ, _HIGHEST_HZ = 780, 1500
 _LOWEST_MISTAKEN_HZ = 280
 # A harmonic is absent if it has this share of its neighbours' power, or is faint and no peak.
-_ABSENT, _FAINT, _PEAK = np.float32(0.001), np.float32(0.05), np.float32(3)
+_ABSENT, _FAINT, _PEAK = np.float32(0.002), np.float32(0.05), np.float32(5)
 
 
 @step
@@ -23,7 +23,8 @@ def true_pitch(f0: np.float32, state: Any) -> np.float32:
         for harmonic in range(1, 2 * multiple + 1):
             if harmonic % multiple:
                 others += _power_near(f0 * harmonic, state)
-                between += _power_near(f0 * (harmonic + 0.5), state)
+                for side in -0.5, 0.5:
+                    between += _power_near(f0 * (harmonic + side), state) / 2
             else:
                 shared += _power_near(f0 * harmonic, state)
         if others < min(_ABSENT * shared + _PEAK * between, _FAINT * shared):
