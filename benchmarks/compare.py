@@ -25,9 +25,8 @@ from threadpoolctl import threadpool_limits
 
 import phonoscope
 from phonoscope.bundle import load_bundle
-from phonoscope.contrasts import Contrast, ContrastDefinition
+from phonoscope.contrasts import Contrast, read_definitions
 from phonoscope.formats.audio import find_audio, read_speech
-from phonoscope.formats.settings import load_yaml
 from phonoscope.formats.textgrids import Interval, read_phones
 from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.phonology import parse_phone
@@ -38,8 +37,7 @@ from phonoscope.training.scoring.report import figure_style
 
 HERE = Path(__file__).parent
 CONTRASTS = {
-    name: Contrast.define(name, definition)
-    for name, definition in load_yaml(HERE / "voxangeles.yaml", dict[str, ContrastDefinition]).items()
+    name: Contrast.define(name, each) for name, each in read_definitions(HERE / "voxangeles.yaml").items()
 }
 CHUNK_SAMPLES = SAMPLE_RATE // 50
 PHONET, CHUNKED = "Phonet, best path", "chunked MFCC and Praat formants"

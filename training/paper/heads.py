@@ -25,8 +25,6 @@ from .sampling import Sample, as_examples, classes_of, draw_training, seeded
 if TYPE_CHECKING:
     import keras
 
-__all__ = ["PAPER_HEADS", "PaperSettings", "fit_paper_networks"]
-
 GATES = ("speech", "vowel")
 CONTRASTS = ("close", "front", "retroflex", "high_specified", "delayed_release", "anterior", "voiced")
 PAPER_HEADS = GATES + CONTRASTS

@@ -10,6 +10,8 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper
 
+from phonoscope.bundle import open_session
+
 
 def product(left: np.ndarray, right: np.ndarray, transpose_left: bool = False) -> np.ndarray:
     """`left @ right`, or `left.T @ right`, of float32 matrices."""
@@ -27,6 +29,4 @@ def _session(transpose_left: bool) -> onnxruntime.InferenceSession:
     node = helper.make_node("Gemm", ["left", "right"], ["result"], transA=int(transpose_left))
     graph = helper.make_graph([node], "product", [left, right], [result])
     model = helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", 17)])
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
+    return open_session(model.SerializeToString())

@@ -9,8 +9,8 @@ from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.timing import nearest_frame
 from phonoscope.training.corpora.corpus import read_corpus
 from phonoscope.training.paper import heads as paper
-from phonoscope.training.paper.heads import PAPER_HEADS, PaperSettings, fit_paper_networks
-from phonoscope.training.paper.method import NetworkSettings, SamplingSettings
+from phonoscope.training.paper.heads import PAPER_HEADS, fit_paper_networks
+from phonoscope.training.paper.method import NetworkSettings, PaperSettings, SamplingSettings
 from phonoscope.training.scoring.metrics import aoc_percent
 
 SETTINGS = PaperSettings(
