@@ -2,6 +2,7 @@
 
 import errno
 import io
+import logging
 import os
 import sys
 from typing import Annotated
@@ -45,6 +46,8 @@ def phonoscope(
 
 def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # Matplotlib would remark on its font cache, above all where no home can be written.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
     _prepare_output()
     try:
         try:

@@ -23,6 +23,7 @@ AUDIO_SUFFIXES = frozenset(
 )
 BLOCK_SAMPLES = 1 << 18
 MAX_GAP_S = 600
+_LONG_FRAME_SAMPLES = 1 << 15  # not worth copying to join
 _LOSSY_PEAK = 2.0  # lossy codecs overshoot a little; more than this is a damaged packet
 _JITTER_S = 0.05  # browsers stamp packets by the wall clock, so a smaller gap is no loss
 _OPEN_OPTIONS = {
@@ -203,7 +204,7 @@ def _joined(pieces: Iterator[av.AudioFrame | int], block_samples: int) -> Iterat
     """Codecs give a few milliseconds at a time, and everything after them is faster on long blocks."""
     queue = av.AudioFifo()
     for piece in pieces:
-        if isinstance(piece, int):
+        if isinstance(piece, int) or piece.samples >= _LONG_FRAME_SAMPLES:
             yield from _drained(queue)
             yield piece
             continue

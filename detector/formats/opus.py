@@ -43,7 +43,8 @@ def opus_frames(
     def finished_run() -> Iterator[av.AudioFrame]:
         nonlocal filled
         if filled:
-            samples = run[:filled].reshape(1, -1) * np.float32(10 ** (gain / 256 / 20))
+            samples = run[:filled].reshape(1, -1)
+            samples *= np.float32(10 ** (gain / 256 / 20))
             frame = av.AudioFrame.from_ndarray(samples, "flt", ("mono", "stereo")[channel_count - 1])
             frame.sample_rate = SAMPLE_RATE
             # Upward from a half: Matroska has rounded the usual 6.5 ms of delay to 7.
