@@ -62,25 +62,26 @@ class DecoderSettings(msgspec.Struct, frozen=True):
 
     # For a change from each of PHONE_KINDS to each, before the boundary head's log odds are counted.
     change_costs: Annotated[tuple[Annotated[tuple[float, ...], _ByKind], ...], _ByKind] = (
-        (17.76, 8.03, 7.65, 8.01, 6.97, 7.96, 7.16),
-        (5.67, 10.69, 5.4, 4.63, 5.31, 4.87, 5.76),
-        (5.81, 4.87, 10.17, 10.46, 8.5, 6.75, 6.0),
-        (5.94, 5.55, 5.58, 10.12, 6.18, 9.27, 6.55),
-        (5.79, 5.07, 6.52, 8.69, 9.81, 7.95, 7.57),
-        (5.5, 5.16, 6.87, 8.79, 6.58, 12.07, 6.45),
-        (6.45, 4.74, 7.39, 8.44, 8.64, 10.39, 9.23),
+        (12.8, 5.0, 4.6, 5.0, 4.0, 5.0, 4.2),
+        (6.7, 9.7, 6.4, 5.6, 6.3, 5.9, 6.8),
+        (6.8, 5.9, 9.2, 11.5, 9.5, 7.7, 7.0),
+        (6.9, 6.5, 6.6, 9.1, 7.2, 10.3, 7.5),
+        (6.8, 6.1, 7.5, 9.7, 8.8, 8.9, 8.6),
+        (6.5, 6.2, 7.9, 9.8, 7.6, 11.1, 7.4),
+        (7.4, 5.7, 8.4, 9.4, 9.6, 11.4, 8.2),
     )
-    boundary_weight: float = 3.5
+    boundary_weight: float = 4.0
     prior_weight: float = 0.0  # How far a letter's frequency is taken out of its probability.
-    silence_bias: float = 0.0  # For each frame.
-    floor: Annotated[float, msgspec.Meta(ge=1e-9, le=1)] = 0.003  # Added to each letter's probability.
+    silence_bias: float = -0.25  # For each frame.
+    floor: Annotated[float, msgspec.Meta(ge=1e-9, le=1)] = 0.001  # Added to each letter's probability.
     shortest_frames: Annotated[int, msgspec.Meta(ge=1, le=5)] = 4
     memory_frames: Annotated[float, msgspec.Meta(ge=1)] = 13.0  # A longer phone weighs no more than this.
+    speech_threshold: float = 7.4  # Phones in a run that is less surely speech are left out.
     mark_weight: float = 1.0  # What a missed mark costs, where a false one costs 1.
     inventory_sharpness: Annotated[float, msgspec.Meta(ge=0)] = 3.0
     outsider_cost: Annotated[float, msgspec.Meta(ge=0)] = 1.0
     # The log odds of being right: a constant, and the weights of log probability and log frames.
-    confidence: tuple[float, float, float] = (0.961, 1.72, 0.334)
+    confidence: tuple[float, float, float] = (0.931, 1.701, 0.345)
 
 
 class HeldOut(msgspec.Struct, frozen=True):

@@ -14,10 +14,10 @@ from ..manifest import PHONE_KINDS, DecoderSettings
 from . import kernels
 from .alphabet import alphabet
 
-# The network's delay and the decoder's lag together: with the frame's own length and chunks of 20 ms, a
+# The network's delay and the decoder's lag together: with the frame's own length and chunks of 40 ms, a
 # phone comes within 300 ms of its end.
-LATENCY_FRAMES = 26
-MIN_LAG_FRAMES, MAX_LAG_FRAMES = 5, 10
+LATENCY_FRAMES = 24
+MIN_LAG_FRAMES, MAX_LAG_FRAMES = 5, 8  # More is no help.
 
 
 class Decoder:
@@ -37,17 +37,9 @@ class Decoder:
         width = len(tables.priors)
 
         cursor = np.zeros(1, kernels.CURSOR)
-        cursor[0] = (
-            0,
-            0,
-            0,
-            lag,
-            self._shortest,
-            0,
-            settings.boundary_weight,
-            settings.floor,
-            settings.memory_frames,
-        )
+        cursor["lag"], cursor["shortest"], cursor["least_silence"] = lag, self._shortest, 1
+        cursor["boundary_weight"], cursor["floor"] = settings.boundary_weight, settings.floor
+        cursor["memory"] = settings.memory_frames
         transitions = _transitions(settings.change_costs)
         open_segment = _zeros(2, width)
         open_segment[kernels.ENTRIES, LANES:] = transitions[tables.kinds[1:], 0].repeat(LANES)

@@ -16,6 +16,9 @@ MAX_BYTES = 1 << 20
 _COMMENT = regex.compile(r"(?:^|\s)#.*")
 # What stands between phones: spaces, list punctuation, and the brackets of /p/, [p] and (p).
 _SYMBOL = regex.compile(r"""[^\s,;|/\[\](){}<>⟨⟩"“”~\ufeff\u200b]+""")
+# Published inventories list tones, stress and length beside the phones.
+_PROSODY = regex.compile(r"[ˈˌː˥-˩↓↑↗↘◌\p{M}-]+")
+_FILE_SUFFIX = regex.compile(r"\.[A-Za-z]{2,8}\Z")
 
 Inventory = str | os.PathLike[str] | Iterable[str]
 
@@ -28,7 +31,7 @@ def read_inventory(inventory: Inventory) -> tuple[str, ...]:
         # A set has no order of its own, and the order settles ties.
         listed = sorted(inventory) if isinstance(inventory, set | frozenset) else inventory
         return _labels("\n".join(map(str, listed)), "the inventory")
-    if regex.search(r"\.[A-Za-z]{2,8}\Z", inventory):
+    if _FILE_SUFFIX.search(inventory):
         raise LabelError(f"{Path(inventory)}: no such file")
     return _labels(inventory, "the inventory")
 
@@ -42,7 +45,7 @@ def _labels(text: str, source: str) -> tuple[str, ...]:
     labels: dict[str, str] = {}
     for symbol in symbols:
         label = symbol[1:-1] if symbol[0] == symbol[-1] == "'" else symbol
-        if is_silence(label) or is_unknown_word(label) or _is_prosody(label):
+        if is_silence(label) or is_unknown_word(label) or _PROSODY.fullmatch(label):
             continue
         try:
             labels.setdefault(parse_phone(label).ipa, unicodedata.normalize("NFC", label))
@@ -51,8 +54,3 @@ def _labels(text: str, source: str) -> tuple[str, ...]:
     if not labels:
         raise LabelError(f"{source}: has no phones")
     return tuple(labels.values())
-
-
-def _is_prosody(symbol: str) -> bool:
-    """Published inventories list tones, stress and length beside the phones."""
-    return bool(regex.fullmatch(r"[ˈˌː˥-˩↓↑↗↘◌\p{M}-]+", symbol))

@@ -11,7 +11,6 @@ from ..lanes import LANES, exp2, kernel, larger, largest, load, log2, spread, st
 from .alphabet import NEVER
 
 RING = 32
-MAX_LAG_FRAMES = RING - 2
 _LN_2 = np.float32(np.log(2))
 
 CURSOR = np.dtype(
@@ -22,13 +21,20 @@ CURSOR = np.dtype(
         ("lag", np.int64),
         ("shortest", np.int64),
         ("boundary", np.float32),  # The log odds of the last frame read.
+        ("least_silence", np.float32),  # Its least probability in the open segment and the frames ahead.
         ("boundary_weight", np.float32),
         ("floor", np.float32),
         ("memory", np.float32),
     ]
 )
 SEGMENT = np.dtype(
-    [("end", np.int64), ("label", np.int64), ("probability", np.float32), ("next_kind", np.int32)]
+    [
+        ("end", np.int64),
+        ("label", np.int32),
+        ("probability", np.float32),  # The mean of its letter's.
+        ("speech", np.float32),  # How unlikely silence is at its clearest, as a logarithm.
+        ("next_kind", np.int32),  # As it seems so far.
+    ]
 )
 # Rows of `open_segment`: each letter's score so far, and what it cost to begin it.
 SUMS, ENTRIES = range(2)
@@ -75,6 +81,7 @@ def decode(
             # A change lies between two frames.
             changes[row] = cursor.boundary_weight * (boundary + cursor.boundary) / 2
             cursor.boundary = boundary
+            cursor.least_silence = min(cursor.least_silence, probabilities[row, 0])
             cursor.read += 1
             taken += 1
             continue
@@ -109,8 +116,12 @@ def decode(
                     block * LANES,
                     spread(transitions[kinds[block], kinds[letter // LANES]]),
                 )
-            open_segment[ENTRIES, letter] = NEVER
-            cursor.start = frame
+            # No letter follows itself, but what broke a silence may turn out to be more of it.
+            open_segment[ENTRIES, letter] = NEVER if letter else 0
+            segment.speech = -np.log(cursor.least_silence)
+            cursor.start, cursor.least_silence = frame, 1
+            for later in range(frame, cursor.read):
+                cursor.least_silence = min(cursor.least_silence, probabilities[later % RING, 0])
             count += 1
         if frame < cursor.read:
             _add(scores[frame % RING], open_segment[SUMS])

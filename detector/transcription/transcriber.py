@@ -28,7 +28,7 @@ class Transcriber:
         self._decoder = Decoder(
             manifest.phones, manifest.phone_shares, delay_frames, manifest.decoder, labels
         )
-        self._scribe = Scribe(self._decoder.alphabet, manifest.decoder.confidence)
+        self._scribe = Scribe(self._decoder.alphabet, manifest.decoder)
         self.duration_s = 0.0
 
     def push(self, samples: np.ndarray) -> list[HeardPhone]:

@@ -1,5 +1,6 @@
 """Sets the decoder's few parameters for a network."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,9 +15,9 @@ from phonoscope.manifest import PHONE_KINDS, DecoderSettings
 from phonoscope.phone_distance import marks
 from phonoscope.phonology import parse_phone
 from phonoscope.timing import HOP_S
-from phonoscope.transcription.alphabet import kind_of
+from phonoscope.transcription.alphabet import alphabet, kind_of
 from phonoscope.transcription.decoder import Decoder
-from phonoscope.transcription.scribe import Scribe
+from phonoscope.transcription.scribe import Scribe, confidence_measures
 
 from .examples import Example
 from .scores import Tally
@@ -25,6 +26,7 @@ from .scores import Tally
 BOUNDARY_WEIGHT = 0.5
 # ...and more by this much for each phone in a minute of noise.
 NOISE_WEIGHT = 0.3
+LOST_SHARE = 0.002  # Of phones in speech, that may be left out as not speech.
 _ROUNDS = 3
 _PAUSE_S = 0.001
 
@@ -61,12 +63,17 @@ def tune_decoder(
         costs = own.pop("change_cost") + own.pop("sequence_weight") * surprises
         costs += own.pop("same_kind_cost") * np.eye(len(costs))
         costs[0] += own.pop("onset_cost")
-        return msgspec.convert({"change_costs": costs.round(2).tolist(), **own}, DecoderSettings)
+        return msgspec.convert(
+            {"change_costs": costs.round(1).tolist(), "speech_threshold": 0, **own}, DecoderSettings
+        )
 
     values = _descend(_CHOICES, lambda tried: trials.loss(settings(tried)))
     values |= _descend(_INVENTORY_CHOICES, lambda tried: trials.loss(settings(values | tried), True))
     values |= _descend(_MARK_CHOICES, lambda tried: trials.wrong_marks(settings(values | tried)))
-    return msgspec.structs.replace(settings(values), confidence=trials.calibration(settings(values)))
+    tuned = settings(values)
+    return msgspec.structs.replace(
+        tuned, confidence=trials.calibration(tuned), speech_threshold=trials.speech_threshold(tuned)
+    )
 
 
 def _descend(choices: dict[str, tuple[Sequence[float], int]], loss: Callable[[Values], float]) -> Values:
@@ -127,7 +134,7 @@ class _Trials:
             inventory = inventories.get(example.language)
             decoder = Decoder(self.classes, self.shares, self.delay_frames, settings, inventory)
             segments = decoder.read(example.logits, 0, len(self.classes), last=True)
-            yield example, segments, Scribe(decoder.alphabet, settings.confidence).write(segments)
+            yield example, segments, Scribe(decoder.alphabet, settings).write(segments)
 
     def loss(self, settings: DecoderSettings, with_inventories: bool = False) -> float:
         """Words count as much as sentences, though they have fewer phones."""
@@ -153,14 +160,29 @@ class _Trials:
             if place >= 0
         )
 
+    def speech_threshold(self, settings: DecoderSettings) -> float:
+        """The highest that costs next to none of the speech. It needs no examples of music."""
+        heard = [segments for example, segments, _ in self.transcribed(settings) if example.phones]
+        letters = alphabet(self.classes, self.shares, None, settings)
+
+        def count(threshold: float) -> int:
+            tried = msgspec.structs.replace(settings, speech_threshold=threshold)
+            return sum(len(Scribe(letters, tried).write(segments)) for segments in heard)
+
+        least = (1 - LOST_SHARE) * count(0)
+        return bisect_left(range(1, 200), True, key=lambda tenths: count(tenths / 10) < least) / 10
+
     def calibration(self, settings: DecoderSettings) -> tuple[float, float, float]:
-        measures, is_right = [], []
+        """For settings that leave no phone out."""
+        measures: list[tuple[float, float]] = []
+        is_right = []
         for example, segments, written in self.transcribed(settings):
             lengths = np.diff(segments["end"], prepend=0)
-            measures.append(np.log(np.c_[segments["probability"] + 1e-9, lengths][segments["label"] > 0]))
+            spoken = segments["label"] > 0
+            measures += map(confidence_measures, segments["probability"][spoken], lengths[spoken])
             is_right += list(Tally().add(example.phones, written) >= 0)
         if len(set(is_right)) < 2:
             return settings.confidence
-        fitted = LogisticRegression().fit(np.vstack(measures), is_right)
+        fitted = LogisticRegression().fit(measures, is_right)
         bias, by_probability, by_length = np.r_[fitted.intercept_, fitted.coef_[0]].round(3).tolist()
         return bias, by_probability, by_length
