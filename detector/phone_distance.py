@@ -23,7 +23,7 @@ _PLACES = {
 _FARTHEST_PLACE = 1.8
 _HEIGHTS = {
     "high": 0,
-    "near_high": 0.7,
+    "near_high": 0.55,
     "high_mid": 1.3,
     "mid": 1.8,
     "low_mid": 2.3,

@@ -1,12 +1,14 @@
 """Which of a network's classes speak for which of the labels that may be written."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import LabelError
 from ..lanes import LANES
 from ..manifest import PHONE_KINDS, DecoderSettings
 from ..phone_distance import letter_distance, marks
@@ -15,6 +17,7 @@ from ..phonology import Phone, parse_phone
 NEVER = np.float32(-1e30)
 _LEAST_WEIGHT = 0.02
 _DIPHTHONG_REACH = 1.25  # How unlike its letter each half may sound: ɑ for a, or e for ɪ.
+_RAISED_NASALS = str.maketrans("ᵐᶬⁿᶯᶮᵑᶰ", "mɱnɳɲŋɴ")
 _GLIDES_AS_VOWELS = str.maketrans("jwɥɰ", "iuyɯ")
 
 
@@ -70,7 +73,7 @@ def alphabet(
     label_counts = np.zeros(len(weights) + 1, int)
     label_counts[slots + 1] = [1, *map(len, spellings)]
     mark_costs = np.zeros((1 + len(labels), len(classes)), np.float32)
-    mark_costs[1:, 1:] = _mark_costs([parse_phone(label) for label in labels], heard, settings)
+    mark_costs[1:, 1:] = _mark_costs([_whole(label) for label in labels], heard, settings)
     linked_classes, linked_letters = np.array(np.nonzero(weights.T), np.uint32)
     tables = Tables(
         link_classes=linked_classes,
@@ -88,22 +91,34 @@ def alphabet(
 
 def _letter(label: str) -> Phone:
     """What the network is to hear for this label: of a diphthong its start, of `mb` its stop."""
-    phone = parse_phone(label)
+    phone = _whole(label)
     if "diphthong" in phone.traits:
         return parse_phone(phone.base[0])
-    return parse_phone(phone.base[1:]) if "prenasalised" in phone.traits else phone
+    return _tied(phone.base[1:]) if "prenasalised" in phone.traits else phone
+
+
+def _whole(label: str) -> Phone:
+    """With the nasal of `ⁿd` as a letter."""
+    with suppress(LabelError):
+        return parse_phone(label[0].translate(_RAISED_NASALS) + label[1:])
+    return parse_phone(label)
+
+
+def _tied(letters: str) -> Phone:
+    """Any letters of one phone are one phone again, with a tie bar."""
+    return parse_phone(letters + "\u0361")
 
 
 def _joins(labels: Sequence[str]) -> dict[tuple[str, str], str]:
     def near(half: str, reach: float) -> list[tuple[float, str]]:
-        distances = (letter_distance(*map(_as_vowel, (parse_phone(half), _letter(each)))) for each in labels)
+        distances = (letter_distance(*map(_as_vowel, (_tied(half), _letter(each)))) for each in labels)
         return [
             (distance, each) for distance, each in zip(distances, labels, strict=True) if distance <= reach
         ]
 
     joins: dict[tuple[str, str], tuple[float, str]] = {}
     for label in labels:
-        phone = parse_phone(label)
+        phone = _whole(label)
         is_diphthong = "diphthong" in phone.traits and len(phone.base) == 2
         if is_diphthong or "prenasalised" in phone.traits:
             reach = _DIPHTHONG_REACH if is_diphthong else 0
@@ -116,15 +131,19 @@ def _joins(labels: Sequence[str]) -> dict[tuple[str, str], str]:
 
 
 def _as_vowel(phone: Phone) -> Phone:
-    return parse_phone(phone.base.translate(_GLIDES_AS_VOWELS))
+    return _tied(phone.base.translate(_GLIDES_AS_VOWELS))
 
 
 def _by_letter(labels: Sequence[str]) -> list[list[str]]:
     """In order of kind. The plainest label of a letter comes first, and so wins a tie."""
     spellings: dict[str, list[str]] = {}
-    for label in sorted(labels, key=lambda label: len(marks(parse_phone(label)))):
+    for label in sorted(labels, key=_plainness):
         spellings.setdefault(_letter(label).base, []).append(label)
     return sorted(spellings.values(), key=lambda each: kind_of(_letter(each[0])))
+
+
+def _plainness(label: str) -> tuple[int, int]:
+    return len(marks(_whole(label))), len(_whole(label).ipa)
 
 
 def _slots(kinds: Sequence[int]) -> tuple[np.ndarray, list[int]]:

@@ -9,13 +9,14 @@ import regex
 
 from ..errors import LabelError
 from ..files import read_text
-from ..phonology import is_silence, is_unknown_word, parse_phone
+from ..phonology import is_silence, parse_phone
 
 MAX_PHONES = 500  # The largest languages have about 160.
 MAX_BYTES = 1 << 20
-_COMMENT = regex.compile(r"(?:^|\s)#.*")
+# Comments, and the tilde of variants as in r~ɾ. One after a letter may be meant as nasality, and so stays.
+_IGNORED = regex.compile(r"(?:^|\s)#.*|~(?=\p{L})|(?<!\S)~")
 # What stands between phones: spaces, list punctuation, and the brackets of /p/, [p] and (p).
-_SYMBOL = regex.compile(r"""[^\s,;|/\[\](){}<>⟨⟩"“”~\ufeff\u200b]+""")
+_SYMBOL = regex.compile(r"""[^\s,;|/\[\](){}<>⟨⟩"“”\ufeff\u200b]+""")
 # Published inventories list tones, stress and length beside the phones.
 _PROSODY = regex.compile(r"[ˈˌː˥-˩↓↑↗↘◌\p{M}-]+")
 _FILE_SUFFIX = regex.compile(r"\.[A-Za-z]{2,8}\Z")
@@ -39,13 +40,13 @@ def read_inventory(inventory: Inventory) -> tuple[str, ...]:
 def _labels(text: str, source: str) -> tuple[str, ...]:
     if len(text) > MAX_BYTES:
         raise LabelError(f"{source}: is larger than the limit of {MAX_BYTES >> 20} MB")
-    symbols = dict.fromkeys(_SYMBOL.findall(_COMMENT.sub(" ", text)))
+    symbols = dict.fromkeys(_SYMBOL.findall(_IGNORED.sub(" ", text)))
     if len(symbols) > MAX_PHONES:
         raise LabelError(f"{source}: has {len(symbols)} different symbols, and the limit is {MAX_PHONES}")
     labels: dict[str, str] = {}
     for symbol in symbols:
-        label = symbol[1:-1] if symbol[0] == symbol[-1] == "'" else symbol
-        if is_silence(label) or is_unknown_word(label) or _PROSODY.fullmatch(label):
+        label = symbol[1:-1] if len(symbol) > 2 and symbol[0] == symbol[-1] == "'" else symbol
+        if is_silence(label) or label == "spn" or _PROSODY.fullmatch(label):
             continue
         try:
             labels.setdefault(parse_phone(label).ipa, unicodedata.normalize("NFC", label))

@@ -5,6 +5,7 @@ import json
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -37,6 +38,17 @@ def test_chunks_of_any_size_even_inside_a_sample(server, seconds, size):
     samples = speech(seconds)
     replies = server.exchange([b"", *cut(samples.tobytes(), size), END])
     assert_same_rows(replies.table, phonoscope.detect(samples, sample_rate=16000))
+
+
+@pytest.mark.parametrize("size", [333, 10**6])
+def test_phones_are_the_recordings_and_come_only_when_asked_for(server, size):
+    samples = speech()
+    messages = [*cut(samples.tobytes(), size), END]
+    phones = [{"type": "phone", **asdict(each)} for each in phonoscope.transcribe(samples, 16000)]
+    replies = server.exchange(messages, "sample_rate=16000&phones=1")
+    assert replies.of("phone") == phones != []
+    assert replies.messages[-1]["type"] == "done"
+    assert server.exchange(messages, "sample_rate=16000&phones=0").of("phone") == []
 
 
 @pytest.mark.parametrize("rate", [8000, 44100, 48000])

@@ -8,10 +8,11 @@ import parselmouth
 from scipy import signal
 
 from phonoscope.bundle import Bundle
+from phonoscope.errors import LabelError
 from phonoscope.formats.tiers import Interval
 from phonoscope.inference.steps import Steps
 from phonoscope.manifest import BOUNDARY_HEAD, PHONE_HEAD
-from phonoscope.phonology import is_unknown_word
+from phonoscope.phonology import parse_phone
 from phonoscope.timing import SAMPLE_RATE
 
 from ..data.acoustics import in_a_room
@@ -19,6 +20,7 @@ from ..data.noise import synthetic_noise
 
 NOISES, NOISE_S = 30, 4
 _SHORTEST_SAID_S = 0.025  # An aligner squeezes a phone that was not said into less.
+_FEWEST_SAMPLES = SAMPLE_RATE // 5  # Praat needs some periods to slow down.
 _WORD_PHONES = 3, 7
 _WORDS_PER_RECORDING = 3
 _FADE_SAMPLES = 160
@@ -41,14 +43,21 @@ def tuning_examples(
     rng, examples = np.random.default_rng(seed), []
     parselmouth.praat.run(f"random_initializeWithSeedUnsafelyButPredictably({seed})")
     for samples, phones, language in recordings:
-        if phones and not any(is_unknown_word(each.label) for each in phones):
-            said = [each for each in phones if each.end - each.start >= _SHORTEST_SAID_S]
+        said = [each for each in phones if each.end - each.start >= _SHORTEST_SAID_S]
+        if said and len(samples) >= _FEWEST_SAMPLES and _are_understood(phones):
             examples += [
                 Example(_logits(bundle, _in_the_field(rng, audio)), labels, language)
                 for audio, labels in _versions(rng, samples, said)
             ]
     noises = (0.05 * synthetic_noise(rng, NOISE_S * SAMPLE_RATE) for _ in range(NOISES))
     return examples + [Example(_logits(bundle, noise), ()) for noise in noises]
+
+
+def _are_understood(phones: Sequence[Interval]) -> bool:
+    try:
+        return all(parse_phone(each.label) for each in phones)
+    except LabelError:
+        return False
 
 
 def _versions(

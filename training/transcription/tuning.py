@@ -27,6 +27,7 @@ BOUNDARY_WEIGHT = 0.5
 # ...and more by this much for each phone in a minute of noise.
 NOISE_WEIGHT = 0.3
 LOST_SHARE = 0.002  # Of phones in speech, that may be left out as not speech.
+_MOST_DOUBTED_SHARE = 0.12  # Short examples lose little at any threshold, where long recordings would.
 _ROUNDS = 3
 _PAUSE_S = 0.001
 
@@ -55,6 +56,8 @@ def tune_decoder(
     examples: Sequence[Example], classes: tuple[str, ...], shares: tuple[float, ...], delay_frames: int
 ) -> DecoderSettings:
     """`classes` and `shares` are the manifest's, and `delay_frames` is the phone head's."""
+    if not any(example.phones for example in examples):
+        return DecoderSettings()
     trials = _Trials(examples, classes, shares, delay_frames)
     surprises = _surprises(examples)
 
@@ -170,7 +173,11 @@ class _Trials:
             return sum(len(Scribe(letters, tried).write(segments)) for segments in heard)
 
         least = (1 - LOST_SHARE) * count(0)
-        return bisect_left(range(1, 200), True, key=lambda tenths: count(tenths / 10) < least) / 10
+        if not least:
+            return 0.0
+        speech = np.concatenate([segments["speech"][segments["label"] > 0] for segments in heard])
+        tenths = range(1, int(10 * np.quantile(speech, _MOST_DOUBTED_SHARE)) + 1)
+        return bisect_left(tenths, True, key=lambda each: count(each / 10) < least) / 10
 
     def calibration(self, settings: DecoderSettings) -> tuple[float, float, float]:
         """For settings that leave no phone out."""
