@@ -56,7 +56,7 @@ def test_the_classes_of_a_letter_pool_and_a_mark_must_be_likelier_than_not():
         (["ʈ", "a", "t"], "ʈ t̪ a", "ʈ a t̪"),
         (["b", "a", "k", "u", "l"], "ɓ ɑ qʼ ɯ ɭ m s", "ɓ ɑ qʼ ɯ ɭ"),
         (["kʰ", "aː", "k", "a"], "kʰ k a: a", "kʰ a: k a"),
-        ([{"e": 0.4, "i": 0.3, "ɪ": 0.3}], "e i", "i"),
+        ([{"k": 0.4, "t": 0.3, "ʈ": 0.3}], "t k", "t"),
         (["s", "i", "t"], "S IY1 T AA1", "S IY1 T"),
         (["t", "a", "ɪ", "t", "a", "t", "a", "j"], "t a i j ai", "t ai t a t ai"),
         (["t", "a", "u", "t", "e", "t", "e", "i"], "t aɪ aʊ eɪ i u", "t aʊ t eɪ t eɪ"),
