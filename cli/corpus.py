@@ -75,16 +75,19 @@ def align(
     corpus: Corpus,
     language: Annotated[str | None, typer.Option(help="The language spoken, such as kn or es-ES.")] = None,
     lexicon: Annotated[Path | None, typer.Option(help="Pronunciations that take precedence.")] = None,
+    tier: Annotated[
+        list[str] | None, typer.Option(help="The tier of utterances, by name or position. May be repeated.")
+    ] = None,
     model: Annotated[str, typer.Option(help="A bundle's name or folder.")] = "live",
     jobs: Annotated[int | None, typer.Option(min=1, help="Processes. By default one for each core.")] = None,
     everything: Everything = False,
 ) -> None:
-    """Write a TextGrid beside each recording that has a text and no TextGrid. Run it again to resume."""
+    """Write a TextGrid beside each recording that has a transcript and no phones. Run it again to resume."""
     from phonoscope.training.corpora.align import plan_alignment, run_alignment
 
     from .display import corpus_report
 
-    plan = plan_alignment(corpus, language, lexicon, model)
+    plan = plan_alignment(corpus, language, lexicon, model, tier or ())
     raise typer.Exit(not corpus_report.show_alignment(plan, run_alignment(plan, jobs), everything))
 
 

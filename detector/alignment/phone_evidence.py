@@ -1,19 +1,21 @@
 """How much each frame sounds like each label, from the `live` network's phone and boundary heads."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from tempfile import SpooledTemporaryFile, gettempdir
 
 import numpy as np
 
 from ..bundle import Bundle
-from ..errors import AudioError
+from ..errors import OutputError
 from ..inference.steps import Steps
 from ..manifest import BOUNDARY_HEAD, PHONE_HEAD
 from ..phonology import PLACES, Phone, parse_phone
-from ..timing import SAMPLE_RATE
+from ..timing import HOP_S, SAMPLE_RATE, frame_count
 
-MAX_MINUTES = 30
+_MAX_HELD_BYTES = 16 << 20
 # Retroflex and dental share a score, or boundaries would carry that label into an evaluation of it.
 _AS_DENTAL = str.maketrans("ʈɖɳɭʂʐɻɽᶑꞎ", "tdnlszɹɾɗɬ")
 _HEIGHTS = ("high", "near_high", "high_mid", "mid", "low_mid", "near_low", "low")
@@ -31,32 +33,64 @@ class PhoneEvidence:
     boundaries: np.ndarray  # [frames] log odds that a boundary is near.
     duration_s: float
 
+    def __len__(self) -> int:
+        return len(self.phones)
+
+    def cut(self, first: int, last: int) -> "PhoneEvidence":
+        return PhoneEvidence(self.phones[first:last], self.boundaries[first:last], (last - first) * HOP_S)
+
 
 def phone_evidence(bundle: Bundle, blocks: Iterable[np.ndarray]) -> PhoneEvidence:
-    """`blocks` are at 16 kHz."""
-    steps = Steps(bundle, [PHONE_HEAD, BOUNDARY_HEAD])
-    parts: dict[str, list[np.ndarray]] = {PHONE_HEAD: [], BOUNDARY_HEAD: []}
+    """All of it in memory, so for an utterance. `blocks` are at 16 kHz."""
+    with StoredEvidence(bundle, blocks) as stored:
+        return replace(stored.cut(0, len(stored)), duration_s=stored.duration_s)
 
-    def keep_answers() -> None:
-        for head, kept in parts.items():
-            kept.append(steps.answering(head)[:, steps.spec.outputs(head)].copy())
 
-    for block in blocks:
-        if steps.tape.end + len(block) > MAX_MINUTES * 60 * SAMPLE_RATE:
-            raise AudioError(
-                f"over {MAX_MINUTES} minutes is too long to align at once; cut the recording and its "
-                "transcript into parts"
-            )
-        steps.push(block)
-        keep_answers()
-    duration_s = steps.tape.end / SAMPLE_RATE
-    steps.finish()
-    keep_answers()
-    phones, boundaries = (np.concatenate(kept) for kept in parts.values())
-    phones -= phones.max(1, keepdims=True)
-    np.exp(phones, out=phones)
-    phones /= phones.sum(1, keepdims=True)
-    return PhoneEvidence(phones, boundaries[:, 0], duration_s)
+class StoredEvidence(ExitStack):
+    """Of a recording of any length: past a few minutes, it waits in a temporary file."""
+
+    def __init__(self, bundle: Bundle, blocks: Iterable[np.ndarray]) -> None:
+        super().__init__()
+        steps = Steps(bundle, [PHONE_HEAD, BOUNDARY_HEAD])
+        self._class_count = len(bundle.manifest.phones)
+        with ExitStack() as stack:
+            self._files = {
+                head: stack.enter_context(SpooledTemporaryFile(_MAX_HELD_BYTES))
+                for head in (PHONE_HEAD, BOUNDARY_HEAD)
+            }
+            for block in blocks:
+                steps.push(block)
+                self._keep(steps)
+            self.duration_s = steps.tape.end / SAMPLE_RATE
+            self._frame_count = frame_count(steps.tape.end)
+            steps.finish()
+            self._keep(steps)
+            self.push(stack.pop_all())
+
+    def __len__(self) -> int:
+        return self._frame_count
+
+    def cut(self, first: int, last: int) -> PhoneEvidence:
+        logits = self._read(PHONE_HEAD, first, last, self._class_count)
+        phones = np.exp(logits - logits.max(1, keepdims=True))
+        phones /= phones.sum(1, keepdims=True)
+        return PhoneEvidence(phones, self._read(BOUNDARY_HEAD, first, last, 1)[:, 0], (last - first) * HOP_S)
+
+    def _keep(self, steps: Steps) -> None:
+        try:
+            for head, file in self._files.items():
+                file.write(steps.answering(head)[:, steps.spec.outputs(head)].tobytes())
+                file.flush()
+        except OSError as error:
+            raise OutputError(f"{gettempdir()}: can't hold a temporary file: {error.strerror}") from error
+
+    def _read(self, head: str, first: int, last: int, width: int) -> np.ndarray:
+        file, row_bytes = self._files[head], 4 * width
+        file.seek(first * row_bytes)
+        return np.frombuffer(file.read((last - first) * row_bytes), np.float32).reshape(-1, width)
+
+
+Evidence = PhoneEvidence | StoredEvidence
 
 
 def likeness_matrix(labels: Iterable[str], classes: Sequence[str]) -> np.ndarray:
@@ -70,6 +104,7 @@ def label_scores(probabilities: np.ndarray, shares: np.ndarray, matrix: np.ndarr
     return np.log(probabilities + 1e-7) - PRIOR_WEIGHT * np.log(shares @ matrix / shares[0] + 1e-7)
 
 
+@lru_cache(maxsize=1024)
 def as_dental(label: str) -> Phone:
     return parse_phone(label.translate(_AS_DENTAL))
 

@@ -1,23 +1,29 @@
-"""TextGrids for the recordings of a corpus that have a text and no TextGrid yet."""
+"""TextGrids for the recordings of a corpus that have a transcript and no phones yet."""
 
 import os
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from phonoscope.alignment.aligner import align_audio
+from phonoscope.alignment.conversation import TIERED_SUFFIXES, Said, align_conversation, read_transcript
 from phonoscope.bundle import load_bundle
 from phonoscope.errors import AudioError, CorpusError, LabelError, SettingsError
-from phonoscope.files import find_files, read_text
-from phonoscope.formats.textgrids import Interval
+from phonoscope.files import atomic_write, find_files
+from phonoscope.formats.textgrids import read_tiers
+from phonoscope.formats.tiers import Interval, Tier, labelled, phone_tiers, spoken_phones
+from phonoscope.formats.utterances import Utterance
+from phonoscope.phonology import is_unknown_word, parse_phone
+from phonoscope.progress import track
 from phonoscope.text.lexicon import LEXICON_NAME
 from phonoscope.text.pronunciation import Pronouncer, can_pronounce
-from phonoscope.text.words import Word
 from phonoscope.workers import core_count, run_jobs
 
 from .check import problem_with
 from .corpus import (
+    ALIGNED_MARK,
     UNKNOWN_LANGUAGE,
     Problem,
     Recording,
@@ -25,15 +31,16 @@ from .corpus import (
     survey_corpus,
 )
 
-MAX_TRANSCRIPT_BYTES = 4 << 20
-TRANSCRIPT_SUFFIXES = (".lab", ".txt")  # In the Montreal Forced Aligner's order.
+_TIMED_SUFFIXES = (*TIERED_SUFFIXES, ".vtt", ".srt")
+# In order of preference, which for the last two is the Montreal Forced Aligner's.
+TRANSCRIPT_SUFFIXES = (*_TIMED_SUFFIXES, ".lab", ".txt")
 
 
 @dataclass(frozen=True)
 class Job:
     audio: Path
     grid: Path
-    words: list[Word]
+    transcript: list[Said]
     model: str
     size: int  # Of the audio file, in bytes.
 
@@ -55,7 +62,9 @@ class Plan:
     languages: Counter[str] = field(default_factory=Counter)  # The jobs in each.
 
 
-def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, model: str) -> Plan:
+def plan_alignment(
+    folder: Path, language: str | None, lexicon: Path | None, model: str, tiers: Sequence[str] = ()
+) -> Plan:
     """Reads and pronounces every text.
 
     `language` is that of every recording, unless the index names another, or the corpus has a folder for it
@@ -71,10 +80,16 @@ def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, mod
     codes = (
         _codes(survey.recordings + survey.unaligned, language) if language else {name: name for name in named}
     )
-    plan = Plan(len(survey.recordings), len(survey.unaligned), problems=list(survey.problems))
+    unaligned = survey.unaligned + [
+        replace(each, grid=each.audio.with_suffix(f"{ALIGNED_MARK}.TextGrid"))
+        for each in track(survey.recordings, "Reading TextGrids")
+        if _lacks_phones(each.grid)
+    ]
+    total = len(survey.recordings) + len(survey.unaligned)
+    plan = Plan(total - len(unaligned), len(unaligned), problems=list(survey.problems))
 
-    texts: dict[str, dict[Recording, str]] = defaultdict(dict)
-    for recording, text in _texts(folder, survey.unaligned, plan.problems):
+    texts: dict[str, dict[Recording, list[Utterance]]] = defaultdict(dict)
+    for recording, text in _transcripts(folder, unaligned, tiers, plan.problems):
         texts[codes[recording.language]][recording] = text
     for code, own_texts in texts.items():
         found = _corpus_lexicon(folder, code, is_only_language=len(set(codes.values())) == 1)
@@ -85,11 +100,13 @@ def plan_alignment(folder: Path, language: str | None, lexicon: Path | None, mod
                 raise
             plan.problems.append(Problem(folder, f"{len(own_texts):,} recordings are left out, as {error}"))
             continue
-        for recording, words in zip(own_texts, pronouncer.words_of_each(own_texts.values()), strict=True):
-            audio = recording.audio
+        pronounced = iter(pronouncer.words_of_each(each.text for own in own_texts.values() for each in own))
+        for recording, utterances in own_texts.items():
+            audio, transcript = recording.audio, [Said(each, next(pronounced)) for each in utterances]
+            words = [word for each in transcript for word in each.words]
             plan.unknown_words.update((code, word.text) for word in words if not word.phones)
             if any(word.phones for word in words):
-                plan.jobs.append(Job(audio, recording.grid, words, model, audio.stat().st_size))
+                plan.jobs.append(Job(audio, recording.grid, transcript, model, audio.stat().st_size))
                 plan.languages[code] += 1
             else:
                 plan.problems.append(Problem(audio, f"its text has no word with a pronunciation in {code}"))
@@ -130,28 +147,62 @@ def _corpus_lexicon(folder: Path, code: str, is_only_language: bool) -> Path | N
     )
 
 
-def _texts(
-    folder: Path, recordings: list[Recording], problems: list[Problem]
-) -> Iterator[tuple[Recording, str]]:
-    transcripts = {
-        path.with_suffix(""): path
-        for suffix in reversed(TRANSCRIPT_SUFFIXES)
-        for path in find_files(folder, [suffix])
-        if is_file_inside(path, folder)
-    }
+def _lacks_phones(grid: Path) -> bool:
+    """A damaged TextGrid is for `corpus check` to name."""
+    try:
+        tiers = read_tiers(grid)
+    except LabelError:
+        return False
+    # A lone tier is taken for phones whatever its name, so only its labels can tell.
+    named = phone_tiers(tiers) if len(tiers) > 1 else []
+    return not any(map(labelled, named)) and not any(map(_holds_phones, tiers))
+
+
+def _holds_phones(tier: Tier) -> bool:
+    intervals, phones = spoken_phones(tier), 0
+    for each in intervals:
+        with suppress(LabelError):
+            phones += is_unknown_word(each.label) or bool(parse_phone(each.label))
+    return phones > len(intervals) / 2
+
+
+def _transcripts(
+    folder: Path, recordings: list[Recording], tiers: Sequence[str], problems: list[Problem]
+) -> Iterator[tuple[Recording, list[Utterance]]]:
+    beside = sorted(
+        find_files(folder, TRANSCRIPT_SUFFIXES),
+        key=lambda path: -TRANSCRIPT_SUFFIXES.index(path.suffix.lower()),
+    )
+    transcripts = defaultdict(list)
+    for path in beside:
+        if is_file_inside(path, folder):
+            transcripts[_name(path)].append(path)
     for recording in recordings:
-        transcript = transcripts.get(recording.audio.with_suffix(""))
-        if recording.text:
-            yield recording, recording.text
-        elif transcript:
+        own = [path for path in transcripts[_name(recording.audio)] if not _is_blank_grid(path)]
+        if recording.text and not (own and own[-1].suffix.lower() in _TIMED_SUFFIXES):
+            yield recording, [Utterance(recording.text)]
+        elif own:
             try:
-                yield recording, read_text(transcript, MAX_TRANSCRIPT_BYTES, CorpusError)
-            except CorpusError as error:
-                problems.append(problem_with(transcript, error))
+                wanted = tiers if own[-1].suffix.lower() in TIERED_SUFFIXES else ()
+                yield recording, read_transcript(own[-1], recording.audio, wanted)
+            except LabelError as error:
+                problems.append(problem_with(own[-1], error))
+            except AudioError as error:
+                problems.append(problem_with(recording.audio, error))
         else:
             problems.append(
-                Problem(recording.audio, "has no text, in index.tsv or in a .txt or .lab beside it")
+                Problem(recording.audio, "has no text, in index.tsv or in a transcript beside it")
             )
+
+
+def _name(path: Path) -> str:
+    return unicodedata.normalize("NFC", str(path.with_suffix("")))
+
+
+def _is_blank_grid(path: Path) -> bool:
+    with suppress(LabelError):
+        return path.suffix.lower() == ".textgrid" and not any(map(labelled, read_tiers(path)))
+    return False
 
 
 def run_alignment(plan: Plan, process_count: int | None = None) -> Iterator[Outcome]:
@@ -161,12 +212,15 @@ def run_alignment(plan: Plan, process_count: int | None = None) -> Iterator[Outc
 
 def _align_recording(job: Job, advance: Callable[[float], None]) -> Outcome:
     try:
-        alignment = align_audio(job.audio, None, job.words, job.model, channel=None, must_fit=True)
+        conversation = align_conversation(
+            job.audio, job.transcript, job.model, None, True, lambda seconds: None
+        )
     except (AudioError, LabelError) as error:
         return Outcome(job.audio, skipped=problem_with(job.audio, error).cause)
     finally:
         advance(job.size)
     if os.path.lexists(job.grid):  # Someone saved one since the run began.
         return Outcome(job.audio, skipped=f"{job.grid.name} is already there")
-    alignment.write(job.grid)
-    return Outcome(job.audio, doubtful=alignment.doubtful)
+    with atomic_write(job.grid) as grid:
+        grid.writelines(conversation.textgrid_lines())
+    return Outcome(job.audio, doubtful=conversation.doubtful)

@@ -17,6 +17,8 @@ INDEX_NAME = "index.tsv"
 INDEX_VERSION = 1
 UNKNOWN_LANGUAGE = "und"  # ISO 639's code for it
 _GRID_SUFFIX = ".textgrid"
+# Where NAME.TextGrid is the user's own, of utterances, the phones are in NAME.aligned.TextGrid.
+ALIGNED_MARK = ".aligned"
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][A-Za-z]{2,4})?")
 _SEXES = {"f": "f", "female": "f", "woman": "f", "female_feminine": "f"}
 _SEXES |= {"m": "m", "male": "m", "man": "m", "male_masculine": "m"}
@@ -77,6 +79,11 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
         else:
             audio[_key(path, folder)] = path
 
+    with_audio = {_stem(key) for key in audio}
+    for stem in with_audio:
+        if stem + ALIGNED_MARK in grids and stem + ALIGNED_MARK not in with_audio:
+            grids[stem] = grids.pop(stem + ALIGNED_MARK)
+
     if (folder / INDEX_NAME).exists():
         rows = _indexed_rows(folder, audio, survey.problems)
     else:
@@ -106,7 +113,6 @@ def survey_corpus(folder: str | os.PathLike[str]) -> Survey:
             is_language_indexed=bool(row.get("language")),
         )
         (survey.recordings if stem in grids else survey.unaligned).append(recording)
-    with_audio = {_stem(key) for key in audio}
     survey.problems.extend(
         Problem(path, "has no audio") for stem, path in grids.items() if stem not in with_audio
     )

@@ -5,9 +5,10 @@ from typer.testing import CliRunner
 
 from phonoscope.cli.corpus import app
 from phonoscope.errors import SettingsError
-from phonoscope.formats.textgrids import read_phones, read_tiers
+from phonoscope.formats.textgrids import read_phones, read_tiers, write_textgrid
+from phonoscope.formats.tiers import Interval
 from phonoscope.training.corpora.align import plan_alignment, run_alignment
-from phonoscope.training.corpora.corpus import read_corpus
+from phonoscope.training.corpora.corpus import read_corpus, survey_corpus
 
 
 def lay_out(folder, files):
@@ -21,7 +22,10 @@ def lay_out(folder, files):
 def planned(folder, language=None, lexicon=None):
     plan = plan_alignment(folder, language, lexicon, "live")
     return {
-        job.audio.stem: "".join(phone for word in job.words for phone in word.phones) for job in plan.jobs
+        job.audio.stem: "".join(
+            phone for said in job.transcript for word in said.words for phone in word.phones
+        )
+        for job in plan.jobs
     }
 
 
@@ -125,6 +129,27 @@ def test_a_run_that_resumes_in_two_processes_gives_the_same_grids(corpus):
     assert "Aligned: 4" in result.output
     assert "Had a TextGrid already: 2" in result.output
     assert {path: path.read_bytes() for path in corpus.glob("*.TextGrid")} == grids
+
+
+def test_timed_transcripts_are_aligned_and_a_textgrid_of_utterances_is_kept(corpus, sentences):
+    ends_s = [read_tiers(each.grid)[0].intervals[-1].end for each in sentences]
+    write_textgrid(corpus / "0.TextGrid", {"Ann": [Interval(0, ends_s[0], sentences[0].text)]}, ends_s[0])
+    write_textgrid(corpus / "1.TextGrid", {"words": [], "phones": []}, ends_s[1])
+    (corpus / "2.srt").write_text(
+        f"1\n00:00:00,000 --> 00:00:{ends_s[2]:06.3f}\nBO: {sentences[2].text}", "utf-8"
+    )
+    shutil.copyfile(sentences[3].grid, corpus / "3.TextGrid")
+    for number in 0, 2:
+        (corpus / f"{number}.txt").unlink()
+    mine = {path: path.read_bytes() for path in corpus.glob("*.TextGrid")}
+    assert "Aligned: 5" in align(corpus).output
+    assert {path: path.read_bytes() for path in mine} == mine
+    grids = [each.grid for each in read_corpus(corpus)]
+    assert [each.name for each in grids[:3]] == ["0.aligned.TextGrid", "1.aligned.TextGrid", "2.TextGrid"]
+    assert [read_tiers(each)[1].name for each in grids[:3]] == ["Ann - phones", "phones", "BO - phones"]
+    assert all(len(read_phones(each)) > 10 for each in grids)
+    assert survey_corpus(corpus).problems == []
+    assert "Had a TextGrid already: 6" in align(corpus).output
 
 
 def test_a_textgrid_saved_during_the_run_is_kept(corpus):
