@@ -1,186 +1,133 @@
-"""How well a `live` bundle forecasts the next consonant, on the recordings that it never trained on.
+"""The forecast against boundaries that people marked, and on the corpus's held-out retroflexes.
 
-python benchmarks/forecast.py CORPUS [--model BUNDLE] [--out PLOT.png] [--cache FOLDER]
+python benchmarks/forecast.py DATA [--model BUNDLE] [--plot FILE.png] [--cache FOLDER]
 
-CORPUS is the one that the bundle was trained from. Prints Markdown; docs/formant-study.md has the method.
+DATA holds the folders voxangeles, emodb and speech. docs/forecast.md has the method.
 """
 
 import argparse
-import sys
-from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from platformdirs import user_cache_path
 
-from phonoscope.columns import FORMANT_RETROFLEX
-from phonoscope.errors import PhonoscopeError
-from phonoscope.files import atomic_write
-from phonoscope.progress import printable
-from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.forecast.readings import LEAD_MS, VERDICTS
+from phonoscope.bundle import Bundle, load_bundle
+from phonoscope.training.corpora.corpus import Recording, read_corpus
+from phonoscope.training.data.split import training_recordings, unseen_recordings
+from phonoscope.training.forecast.readings import AHEAD_MS, AT_END_MS, LEADS_MS, Readings, read_forecasts
 from phonoscope.training.forecast.scores import (
-    ALL,
-    CLASSES,
-    EARLY_MEANS,
-    NETWORK,
-    WHOLE_MEANS,
-    LanguageScores,
-    score_forecasts,
+    MIN_VOWELS_A_CLASS,
+    Baseline,
+    score_classes,
+    score_events,
+    score_pairs,
 )
-from phonoscope.training.formants.scores import Estimate
+from phonoscope.training.formants.measure import measure_vowels, praat_track
 from phonoscope.training.scoring.report import figure_style
+from phonoscope.workers import core_count
+
+SETS = {"VoxAngeles": "voxangeles", "EmoDB": "emodb"}
+TASKS = "place", "manner"
+PRIOR_RECORDINGS = 150
 
 
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
+def forecast_chances(vowels: pd.DataFrame) -> pd.DataFrame:
+    return vowels.filter(regex="^next_(?!kind)").rename(columns=lambda name: name.removeprefix("next_"))
 
 
-def interval(estimate: Estimate, digits: int) -> str:
-    return f"{estimate.value:.{digits}f} ({estimate.low:.{digits}f}-{estimate.high:.{digits}f})"
+def class_scores(recordings: list[Recording], readings: Readings, baseline: Baseline) -> pd.DataFrame:
+    measured = measure_vowels(recordings, readings.vowels(AHEAD_MS), baseline.tracker, core_count())
+    rows = {}
+    for task in TASKS:
+        for when, lead_ms in ("30 ms ahead", AHEAD_MS), ("at the vowel's end", AT_END_MS):
+            vowels = readings.vowels(lead_ms)
+            rows[task, when] = score_classes(vowels[task], forecast_chances(vowels))._asdict()
+        rows[task, "regression"] = score_classes(measured[task], baseline.chances(measured, task))._asdict()
+    return pd.DataFrame(rows).T
 
 
-def ratio(aoc: float, baseline_aoc: float) -> str:
-    return f"{aoc / baseline_aoc:.2f}" if baseline_aoc else ""
+def retroflex_scores(corpus: list[Recording], bundle: Bundle, baseline: Baseline) -> pd.DataFrame:
+    """A prior is a score's own mean on the training side, in the same language if that was trained on."""
 
+    def pairs(recordings: list[Recording]) -> pd.DataFrame:
+        vowels = read_forecasts(recordings, bundle.folder).vowels(AHEAD_MS).dropna(subset="retroflex")
+        return vowels.assign(
+            chance=vowels["next_retroflex"] / (vowels["next_retroflex"] + vowels["next_dental"])
+        )
 
-def print_pairs(scores: dict[str, LanguageScores]) -> None:
-    print_table(
-        f"Retroflex or dental, {LEAD_MS} ms ahead. Ratios are of AOCs, to the regression on Praat's means.",
-        [
-            "Language",
-            "Retroflex, dental",
-            "Score",
-            "Empty",
-            "AOC %",
-            "AOC %, empty as ties",
-            "Ratio, whole vowel",
-            f"Ratio, to {LEAD_MS} ms before",
-            "Balanced accuracy",
-        ],
-        (
-            [
-                language,
-                f"{each.counts['retroflex']}, {each.counts['dental']}",
-                name,
-                pair.empty,
-                interval(pair.aoc, 1),
-                f"{pair.strict_aoc:.1f}",
-                *(ratio(pair.aoc.value, each.pairs[means].aoc.value) for means in (WHOLE_MEANS, EARLY_MEANS)),
-                interval(pair.balanced_accuracy, 3),
-            ]
-            for language, each in scores.items()
-            for name, pair in each.pairs.items()
-        ),
-    )
-
-
-def print_classes(scores: dict[str, LanguageScores]) -> None:
-    print_table(
-        f"Place and manner, {LEAD_MS} ms ahead: balanced accuracy over classes that occur (chance 0.20).",
-        ["Language", "Vowels", "Empty", *(head for task in CLASSES for head in (task.title(), "Classes"))],
-        (
-            [
-                language,
-                each.classes["place"].vowels,
-                each.classes["place"].empty,
-                *(
-                    cell
-                    for score in each.classes.values()
-                    for cell in (interval(score.balanced_accuracy, 3), score.classes)
-                ),
-            ]
-            for language, each in scores.items()
-            if each.classes
-        ),
-    )
-
-
-def print_events(scores: dict[str, LanguageScores]) -> None:
-    print_table(
-        "Events. Only `right` counts as right. Coverage is of consonants after a vowel, before they begin.",
-        [
-            "Language",
-            "Precision",
-            "Coverage",
-            "Covered and right",
-            "Lead in ms: quartiles",
-            *(verdict.capitalize() for verdict in VERDICTS),
-        ],
-        (
-            [
-                language,
-                *(
-                    f"{share:.1%}".replace("nan%", "")
-                    for share in (events.precision, events.coverage, events.right_coverage)
-                ),
-                ", ".join(f"{lead_ms:.0f}" for lead_ms in events.lead_quartiles_ms if events.coverage),
-                *events.verdicts.values(),
-            ]
-            for language, each in scores.items()
-            if (events := each.events)
-        ),
-    )
+    unseen, seen = unseen_recordings(corpus, bundle.manifest), training_recordings(corpus, bundle.manifest)
+    vowels, rows = pairs(unseen), {}
+    for language, own in vowels.groupby("language"):
+        counts = own["retroflex"].value_counts()
+        if len(counts) < 2 or counts.min() < MIN_VOWELS_A_CLASS:
+            continue
+        alike = [each for each in seen if each.language == language]
+        trained_on = alike or [each for each in seen if each.language in {*baseline.retroflex_languages}]
+        prior = pairs(trained_on[:: len(trained_on) // PRIOR_RECORDINGS + 1])["chance"].mean()
+        ours = score_pairs(own, own["chance"].to_numpy(), prior)
+        measured = measure_vowels(unseen, own, baseline.tracker, core_count())
+        chances = baseline.chances(measured, "retroflex")[1.0]
+        theirs = score_pairs(own, chances.to_numpy(), chances.median())
+        rows[language + ("" if alike else ", held out")] = {
+            "retroflex, dental": f"{counts[1]}, {counts[0]}",
+            "AOC %": "{:.1f} ({:.1f}-{:.1f})".format(*ours.aoc),
+            "balanced accuracy": "{:.2f} ({:.2f}-{:.2f})".format(*ours.balanced_accuracy),
+            "regression, AOC %": theirs.aoc.value,
+            "ratio": ours.aoc.value / theirs.aoc.value,
+        }
+    return pd.DataFrame(rows).T
 
 
 @figure_style()
-def plot_error_by_lead(scores: dict[str, LanguageScores], path: Path) -> None:
-    figure = Figure(figsize=(11, 3.8))
-    panels = dict(zip((NETWORK, *CLASSES), figure.subplots(1, 3), strict=True))
-    shown = [language for language, each in scores.items() if each.pairs] + [ALL]
-    for index, language in enumerate(shown):
-        each, colour = scores[language], "grey" if language == ALL else f"C{index}"
-        for name, curve in each.curves.items():
-            axes = panels[NETWORK if name == FORMANT_RETROFLEX else name]
-            style = "--" if name == FORMANT_RETROFLEX else ".-"
-            label = language if name == "place" else None
-            axes.plot(list(curve), list(curve.values()), style, color=colour, label=label)
-        if each.pairs:
-            panels[NETWORK].plot(0, each.pairs[WHOLE_MEANS].aoc.value, "D", color=colour, mfc="white")
-    panels[NETWORK].plot([], [], "k--", label=FORMANT_RETROFLEX)
-    panels[NETWORK].plot([], [], "kD", mfc="white", label="mean formants, whole vowel")
-    for name, axes in panels.items():
-        axes.axvline(LEAD_MS, color="0.8", linewidth=1, zorder=0)
-        axes.axhline(50 if name == NETWORK else 80, color="0.6", linestyle=":", linewidth=1)
-        axes.set(xlim=(104, -4), ylim=(0, None), xlabel="lead before the consonant (ms)")
-        axes.set_title("Retroflex or dental" if name == NETWORK else name.title())
-        axes.set_ylabel("AOC (%)" if name == NETWORK else "balanced error (%)")
-    panels["manner"].plot([], [], ":", color="0.6", label="chance")
-    figure.legend(loc="outside lower center", ncols=8)
-    with atomic_write(path, "wb") as file:
-        figure.savefig(file, format=path.suffix[1:], dpi=130)
+def plot(readings: dict[str, Readings], scores: dict[str, pd.DataFrame], path: Path) -> None:
+    figure = Figure(figsize=(8, 3.4))
+    for task, axes in zip(TASKS, figure.subplots(1, 2, sharey=True), strict=True):
+        for index, (name, each) in enumerate(readings.items()):
+            by_lead = [each.vowels(lead_ms) for lead_ms in LEADS_MS]
+            errors = [score_classes(vowels[task], forecast_chances(vowels)).aoc_percent for vowels in by_lead]
+            axes.plot(LEADS_MS, errors, ".-", color=f"C{index}", label=name)
+            axes.axhline(
+                scores[name].loc[(task, "regression"), "aoc_percent"], color=f"C{index}", linestyle=":"
+            )
+        axes.set(xlim=(np.max(LEADS_MS) + 4, 0), ylim=(0, 50), title=task.title())
+        axes.set_xlabel("from the frame's centre to the consonant (ms)")
+    figure.axes[0].set_ylabel("AOC (%); 50 is chance")
+    figure.axes[0].plot([], [], "k:", label="regression on the whole vowel's formants")
+    figure.axes[0].legend(loc="lower left")
+    figure.savefig(path, dpi=130)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("corpus", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="live")
-    parser.add_argument("--out", type=Path, help="the plot of error against lead time: .png, .svg or .pdf")
+    parser.add_argument("--plot", type=Path, help="error against lead time")
     parser.add_argument("--cache", type=Path, default=user_cache_path("phonoscope") / "praat")
     options = parser.parse_args()
-    if options.out and options.out.suffix not in (".png", ".svg", ".pdf"):
-        parser.error("--out must end in .png, .svg or .pdf")
-    try:
-        by_code = score_forecasts(read_corpus(options.corpus), options.model, options.cache)
-        scores = {
-            printable(code) + ("" if each.trained_on or code == ALL else ", held out"): each
-            for code, each in by_code.items()
-        }
-        print_pairs(scores)
-        print_classes(scores)
-        print_events(scores)
-        print("\nNot scored, in whole or for retroflex or dental:\n")
-        for language, each in scores.items():
-            for note in each.notes:
-                print(f"- {language}: {note}")
-        if options.out:
-            plot_error_by_lead(scores, options.out)
-    except (PhonoscopeError, OSError) as error:
-        sys.exit(str(error))
+    bundle, corpus = load_bundle(options.model), read_corpus(options.data / "speech")
+    baseline = Baseline.on_training_side(corpus, bundle, partial(praat_track, cache=options.cache))
+    readings, scores = {}, {}
+    for name, folder in SETS.items():
+        recordings = read_corpus(options.data / folder)
+        readings[name] = read_forecasts(recordings, options.model)
+        scores[name] = class_scores(recordings, readings[name], baseline)
+    tables = {
+        **scores,
+        "Events": pd.DataFrame({name: score_events(each)._asdict() for name, each in readings.items()}),
+        "Consonants whose middle has a forecast": pd.Series(
+            {name: each.spill for name, each in readings.items()}
+        ),
+        "Retroflex or dental, 30 ms ahead, on automatic labels": retroflex_scores(corpus, bundle, baseline),
+    }
+    for title, table in tables.items():
+        print(f"\n{title}\n\n{table.to_string(float_format='{:.3f}'.format)}")
+    if options.plot:
+        plot(readings, scores, options.plot)
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def main() -> None:
 
     def scores(recordings: list[Recording]) -> pd.DataFrame:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            store = store_corpus(recordings, Path(folder, "speech.pcm"))
+            store = store_corpus(recordings, Path(folder, "speech.pcm"), config.spoken_as)
             return pd.DataFrame(msgspec.to_builtins(score_bundle(options.model, store, config))).T
 
     print(f"{len(unseen)} recordings of unseen speakers and sentences\n\n{scores(unseen).to_string()}")

@@ -2,12 +2,22 @@
 
 import shlex
 import sys
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 app = typer.Typer(add_completion=False)
+
+
+class Part(StrEnum):
+    forecast = "forecast"
+    decoder = "decoder"
+
+
+def _folder(help: str) -> Any:
+    return typer.Option(exists=True, file_okay=False, help=help)
 
 
 @app.command()
@@ -18,8 +28,15 @@ def train(
     base: Annotated[
         str | None, typer.Option("--from", metavar="MODEL", help="Adapt this bundle: `live`, or a folder.")
     ] = None,
+    only: Annotated[
+        list[Part] | None, typer.Option(help="Make only this part of --from anew. May be repeated.")
+    ] = None,
     noise: Annotated[
-        Path | None, typer.Option(exists=True, file_okay=False, help="A folder of recorded noises to mix in.")
+        list[Path] | None, _folder("Recorded noises and music to mix in. May be repeated.")
+    ] = None,
+    rooms: Annotated[Path | None, _folder("Impulse responses of rooms to speak in.")] = None,
+    learners: Annotated[
+        Path | None, _folder("Learners' recordings, with experts' scores in scores.tsv.")
     ] = None,
     cache: Annotated[
         Path | None, typer.Option(help="A folder that keeps the teacher's encodings for later runs.")
@@ -31,12 +48,15 @@ def train(
     from phonoscope.training.bundle.config import load_config
     from phonoscope.training.corpora.corpus import read_corpus
 
+    if only and base is None:
+        raise typer.BadParameter("needs --from, for the other parts", param_hint="--only")
     bundle = None if base is None else load_bundle(base)
-    settings, recordings = load_config(config, bundle), read_corpus(corpus)
+    settings, recordings = load_config(config, bundle, adapt=not only), read_corpus(corpus)
 
     from phonoscope.training.bundle.train import (
         train_bundle,  # TensorFlow is slow to load, so mistakes show first.
     )
+    from phonoscope.training.data.surroundings import Recorded
 
     # A model card is passed on, so it names no folder above the user's own.
     words = [Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:]]
@@ -45,7 +65,11 @@ def train(
         recordings,
         out,
         settings,
-        noises=find_audio(noise) if noise else (),
+        recorded=Recorded(
+            [path for each in noise or () for path in find_audio(each)], find_audio(rooms) if rooms else ()
+        ),
+        learners=learners,
+        only=only or (),
         base=bundle,
         cache=cache,
         command=command,

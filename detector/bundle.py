@@ -17,6 +17,8 @@ FLOAT_SUFFIX = ".onnx"
 INT8_SUFFIX = ".int8.onnx"  # Such a file is run in place of the other, where there is one.
 FORMANT_CLASSIFIER = "formants.onnx"
 
+onnxruntime.disable_telemetry_events()  # Windows has a channel of its own, which `offline` doesn't close.
+
 Model = str | os.PathLike[str]
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
-    """The consonant expected after the vowel that is heard at `time`."""
+    """The consonant expected after the vowel that is heard at `time`. A manner that is unsure is None."""
 
     time: float
     place: str
     place_probability: float
-    manner: str
-    manner_probability: float
+    manner: str | None
+    manner_probability: float | None
 
 
 @dataclass(frozen=True, slots=True)

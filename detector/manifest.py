@@ -14,16 +14,18 @@ from .timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE
 FORMAT_VERSION = 2
 MAX_MANIFEST_BYTES = 16 << 20
 COLUMN_NAME = r"\A[A-Za-z][A-Za-z0-9_-]{0,63}\Z"
+Power = Annotated[float, msgspec.Meta(gt=0)]
 Name = Annotated[str, msgspec.Meta(pattern=COLUMN_NAME)]
 
 # The heads: each of the manifest's features; whether a boundary is near; each of its phones; and the
 # forecast, which is whether this is a vowel, whether a consonant follows, and its place and manner.
 FEATURE_HEAD, BOUNDARY_HEAD, PHONE_HEAD, FORECAST_HEAD = "features", "boundary", "phones", "forecast"
+VOWEL_HEAD = "vowel"  # Whether the newest frame is a vowel, and so worth a forecast.
 FORECAST_SIZE = 2 + len(FORECAST_PLACES) + len(FORECAST_MANNERS)
 
 
 class FrontEnd(msgspec.Struct, frozen=True):
-    name: Literal["bands-64", "mfcc-39"]
+    name: Literal["bands-64", "bands-64-quick", "mfcc-39"]
     sample_rate: int = SAMPLE_RATE
     frame_samples: int = FRAME_SAMPLES
     hop_samples: int = HOP_SAMPLES
@@ -84,6 +86,16 @@ class DecoderSettings(msgspec.Struct, frozen=True):
     confidence: tuple[float, float, float] = (0.931, 1.701, 0.345)
 
 
+class ForecastRules(msgspec.Struct, frozen=True):
+    """When there is a forecast, and when it becomes an event. The defaults are those of version 1."""
+
+    threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
+    # For each place, the power to which the threshold is raised: under 1, it must be surer.
+    place_powers: tuple[Power, Power, Power, Power, Power] = (1.0,) * 5
+    manner_threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.0  # A less likely manner is not named.
+    vowel_gate: float = -1.75  # The columns are filled while the log odds of a vowel are above this.
+
+
 class HeldOut(msgspec.Struct, frozen=True):
     """What was kept from training and calibration, within the languages trained on."""
 
@@ -99,6 +111,9 @@ class TrainingData(msgspec.Struct, frozen=True):
     minutes: float
     held_out: HeldOut
     config: dict[str, Any]
+    command: str | None = None
+    own_languages: tuple[str, ...] = ()  # Without those that only the base has.
+    base: "TrainingData | None" = None  # Of the bundle that this one was adapted from.
 
 
 class Manifest(msgspec.Struct, frozen=True):
@@ -109,7 +124,7 @@ class Manifest(msgspec.Struct, frozen=True):
     phones: tuple[str, ...] = ()
     phone_shares: tuple[float, ...] = ()  # Of training frames; the first of both is silence.
     decoder: DecoderSettings = DecoderSettings()
-    forecast_threshold: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
+    forecast: ForecastRules = ForecastRules()
     formant_classifier: dict[str, str | float] | None = None
     scores: dict[str, Any] = {}
 
@@ -117,6 +132,7 @@ class Manifest(msgspec.Struct, frozen=True):
         sizes = {
             FEATURE_HEAD: len(self.features),
             BOUNDARY_HEAD: 1,
+            VOWEL_HEAD: 1,
             PHONE_HEAD: len(self.phones),
             FORECAST_HEAD: FORECAST_SIZE,
         }
@@ -165,6 +181,7 @@ def read_manifest(path: Path) -> Manifest:
             )
         if version == 1:
             fields["networks"] = msgspec.to_builtins(_networks_of(msgspec.convert(fields, _Version1)))
+            fields["forecast"] = {"threshold": fields.get("forecast_threshold", 1.0)}
         return msgspec.convert(fields, Manifest)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise BundleError(f"{path}: is not a bundle's manifest: {error}") from None

@@ -12,10 +12,11 @@ from .frames import Frames
 from .front_end.resampling import Resampler, check_sample_rate
 from .front_end.samples import Mixer
 from .inference.forecast import Forecaster
+from .inference.forecast_logits import ForecastLogits, gate_head
 from .inference.rows import fill_features, fill_measures
 from .inference.steps import Steps, lookahead_s
 from .inference.vowel_summary import FormantRetroflex
-from .manifest import FEATURE_HEAD, FORECAST_HEAD
+from .manifest import FEATURE_HEAD
 from .timing import HOP_SAMPLES
 from .transcription.inventory import Inventory
 from .transcription.transcriber import Transcriber
@@ -47,7 +48,7 @@ class Stream:
     ) -> None:
         bundle = load_bundle(model)
         manifest = bundle.manifest
-        threshold = manifest.forecast_threshold if forecast_threshold is None else forecast_threshold
+        threshold = manifest.forecast.threshold if forecast_threshold is None else forecast_threshold
         if not 0 <= threshold <= 1:
             raise SettingsError(f"the forecast threshold must be from 0 to 1, not {threshold}")
         if inventory is not None and not phones:
@@ -61,7 +62,7 @@ class Stream:
         self._block_samples = BLOCK_S * self.sample_rate
         self._runs_network = not wanted <= {"time", *MEASURES}
         forecasts = not wanted.isdisjoint(FORECASTS)
-        self._steps = Steps(bundle, [FEATURE_HEAD] * self._runs_network + [FORECAST_HEAD] * forecasts)
+        self._steps = Steps(bundle, [FEATURE_HEAD] * self._runs_network + [gate_head(manifest)] * forecasts)
         spec = self._steps.spec
         self.lookahead_s = lookahead_s(spec)
         self._first_feature = spec.outputs(FEATURE_HEAD).start
@@ -75,7 +76,12 @@ class Stream:
             self._kept = np.array([bundle.columns.index(name) for name in self.columns])
         self._forecaster = None
         if forecasts:
-            self._forecaster = Forecaster(spec, bundle.columns.index(FORECASTS[0]), threshold)
+            self._forecast_logits = ForecastLogits(bundle, spec)
+            delay_frames, first_column = (
+                spec.heads[FEATURE_HEAD].delay_frames,
+                bundle.columns.index(FORECASTS[0]),
+            )
+            self._forecaster = Forecaster(manifest.forecast, threshold, delay_frames, first_column)
         self._tracker = VoiceTracker() if wanted.intersection([*VOICE_COLUMNS, FORMANT_RETROFLEX]) else None
         self._classifier = None
         if FORMANT_RETROFLEX in wanted:
@@ -115,7 +121,9 @@ class Stream:
         table = np.empty((count, self._width))
         forecasts = []
         if self._forecaster is not None:
-            forecasts = self._forecaster.read(steps.logits, steps.first_step, first_row, table)
+            forecasts = self._forecaster.read(
+                *self._forecast_logits.read(steps), steps.first_step, first_row, table
+            )
         if count:
             tape = steps.tape
             first_start = first_row * HOP_SAMPLES - tape.offset

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phonoscope.errors import LabelError
-from phonoscope.formats.textgrids import read_phones
+from phonoscope.formats.textgrids import all_phones, read_phones, read_textgrid
 from phonoscope.phonology import is_unknown_word, parse_phone
+from phonoscope.speakers import in_audio_time
 
 VOWEL, CONSONANT, UNKNOWN_WORD, NOT_UNDERSTOOD = "vowel", "consonant", "unknown word", "not understood"
 MAX_LABELS_SHOWN = 20
@@ -20,8 +21,10 @@ class PhoneRow(NamedTuple):
     kind: str
 
 
-def phone_table(grid: Path) -> list[PhoneRow]:
-    return [PhoneRow(each.start, each.end, each.label, label_kind(each.label)) for each in read_phones(grid)]
+def phone_table(grid: Path, audio: Path | None) -> list[PhoneRow]:
+    """With the audio, times are in it, and the grid of some other recording is refused."""
+    phones = read_phones(grid) if audio is None else all_phones(in_audio_time(read_textgrid(grid), audio))
+    return [PhoneRow(each.start, each.end, each.label, label_kind(each.label)) for each in phones]
 
 
 @cache

@@ -86,10 +86,9 @@ class Dashboard:
         line, forecast = Text("Next consonant: "), self._forecast
         if forecast is None or self._now("time") - forecast.time > FORECAST_SHOWN_S:
             return line.append("waiting for a vowel", "dim")
-        line.append(f"{forecast.place} {forecast.manner}", "bold")
-        return line.append(
-            f"  place {forecast.place_probability:.0%}, manner {forecast.manner_probability:.0%}"
-        )
+        line.append(f"{forecast.place} {forecast.manner or ''}".strip(), "bold")
+        line.append(f"  place {forecast.place_probability:.0%}")
+        return line.append(f", manner {forecast.manner_probability:.0%}" if forecast.manner else "")
 
     def _lane_lines(self, width: int, height: int) -> list[Text]:
         """In as few columns as the terminal's height allows."""

@@ -87,8 +87,11 @@ def read_phones(
     Of two tiers with one name, the first with labels counts.
     """
     grid = read_textgrid(path)
-    grid = grid if duration_s is None else grid.in_audio(duration_s)
-    chosen = find_phone_tiers(path, grid.tiers, tier).values()
+    return all_phones(grid if duration_s is None else grid.in_audio(duration_s), tier)
+
+
+def all_phones(grid: TextGrid, tier: str | None = None) -> list[Interval]:
+    chosen = find_phone_tiers(grid.path, grid.tiers, tier).values()
     phones = (phone for tiers in chosen for phone in spoken_phones(tiers[0]))
     return sorted(phones, key=lambda phone: phone.start)
 

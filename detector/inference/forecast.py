@@ -1,41 +1,49 @@
-"""The forecast heads' logits to `next_*` columns, which wait for their row, and events, which don't."""
+"""The forecast head's logits to `next_*` columns, which wait for their row, and events, which don't."""
 
 import numpy as np
 
 from ..columns import FORECAST_MANNERS, FORECAST_PLACES, FORECASTS
 from ..compiling import compiled
 from ..frames import Forecast
-from ..manifest import FEATURE_HEAD, FORECAST_HEAD, FORECAST_SIZE, NetworkSpec
+from ..manifest import FORECAST_SIZE, ForecastRules
 from ..timing import frame_time
 
-# The columns are filled while the log odds of a vowel are above this. At even odds they would be empty for
-# the end of one vowel in five, which is where they know most.
-VOWEL_GATE = -1.75
+# Where each answer lies in the forecast head. The columns are all but the first.
+IN_VOWEL, CONSONANT = 0, 1
+PLACES = slice(2, 2 + len(FORECAST_PLACES))
+MANNERS = slice(PLACES.stop, FORECAST_SIZE)
 _WIDTH = len(FORECASTS)
-_PLACES = 1
-_MANNERS = _PLACES + len(FORECAST_PLACES)
+_PLACES, _MANNERS = PLACES.start - 1, MANNERS.start - 1
 _NONE = -1
 
 
 class Forecaster:
     """An event needs a chance of `threshold` that this is a vowel, with a consonant of that place next."""
 
-    def __init__(self, spec: NetworkSpec, first_column: int, threshold: float) -> None:
-        self._first_head = spec.outputs(FORECAST_HEAD).start
+    def __init__(self, rules: ForecastRules, threshold: float, delay_frames: int, first_column: int) -> None:
         self._first_column = first_column
-        self._threshold = float(threshold)
-        self._waiting = np.empty((spec.heads[FEATURE_HEAD].delay_frames + 1, _WIDTH))
+        self._manner_threshold = rules.manner_threshold
+        self._vowel_gate = np.float32(rules.vowel_gate)
+        self._thresholds = threshold ** np.array(rules.place_powers)
+        self._waiting = np.empty((delay_frames + 1, _WIDTH))
         self._announced = np.full(2, _NONE)  # The place and manner of this vowel's last event.
 
-    def read(self, logits: np.ndarray, first_step: int, first_row: int, table: np.ndarray) -> list[Forecast]:
-        """Takes the logits of the next steps, and fills the rows that those steps make ready."""
+    def read(
+        self, vowel: np.ndarray, heads: np.ndarray, first_step: int, first_row: int, table: np.ndarray
+    ) -> list[Forecast]:
+        """Fills the rows that the next steps make ready.
+
+        vowel: [steps] log odds of a vowel. heads: [steps above the gate, FORECAST_SIZE] logits.
+        """
         events = _forecast(
-            logits,
+            vowel,
+            heads,
             first_step,
             first_row,
-            self._first_head,
             self._first_column,
-            self._threshold,
+            self._vowel_gate,
+            self._thresholds,
+            self._manner_threshold,
             self._waiting,
             self._announced,
             table,
@@ -47,8 +55,8 @@ class Forecaster:
                 frame_time(int(step)),
                 FORECAST_PLACES[int(place)],
                 place_probability,
-                FORECAST_MANNERS[int(manner)],
-                manner_probability,
+                None if manner == _NONE else FORECAST_MANNERS[int(manner)],
+                None if manner == _NONE else manner_probability,
             )
             for step, place, place_probability, manner, manner_probability in events.tolist()
         ]
@@ -56,32 +64,40 @@ class Forecaster:
 
 @compiled()
 def _forecast(
-    logits: np.ndarray,
+    vowel: np.ndarray,
+    heads: np.ndarray,
     first_step: int,
     first_row: int,
-    first_head: int,
     first_column: int,
-    threshold: float,
+    vowel_gate: float,
+    thresholds: np.ndarray,
+    manner_threshold: float,
     waiting: np.ndarray,
     announced: np.ndarray,
     table: np.ndarray,
 ) -> np.ndarray | None:
-    events, event_count = np.empty((len(logits), 5)), 0
-    for index in range(len(logits)):
+    events, event_count, used = np.empty((len(heads), 5)), 0, 0
+    for index in range(len(vowel)):
         step = first_step + index
-        heads, values = logits[index, first_head:], waiting[step % len(waiting)]
-        if heads[0] <= 0:
-            announced[:] = _NONE
-        if heads[0] <= VOWEL_GATE:
-            values[:] = np.nan
+        values = waiting[step % len(waiting)]
+        if vowel[index] <= 0:
+            announced[0] = announced[1] = _NONE
+        if vowel[index] <= vowel_gate:
+            for column in range(_WIDTH):
+                values[column] = np.nan
         else:
-            values[0] = 1 / (1 + np.exp(-heads[1]))
-            place = _softmax(heads[1 + _PLACES : 1 + _MANNERS], values[_PLACES:_MANNERS])
-            manner = _softmax(heads[1 + _MANNERS : FORECAST_SIZE], values[_MANNERS:])
-            consonant_follows = values[0] / (1 + np.exp(-heads[0]))
+            logits = heads[used]
+            used += 1
+            values[0] = 1 / (1 + np.exp(-logits[CONSONANT]))
+            place = _softmax(logits[1 + _PLACES : 1 + _MANNERS], values[_PLACES:_MANNERS])
+            manner = _softmax(logits[1 + _MANNERS :], values[_MANNERS:])
+            consonant_follows = values[0] / (1 + np.exp(-min(vowel[index], logits[IN_VOWEL])))
             place_probability, manner_probability = values[_PLACES + place], values[_MANNERS + manner]
-            is_news = place != announced[0] or (manner != announced[1] and manner_probability >= threshold)
-            if is_news and consonant_follows * place_probability >= threshold:
+            if manner_probability < manner_threshold:
+                manner = _NONE
+            threshold = thresholds[place]
+            new_manner = manner not in (announced[1], _NONE) and manner_probability >= threshold
+            if (place != announced[0] or new_manner) and consonant_follows * place_probability >= threshold:
                 announced[0], announced[1] = place, manner
                 event = events[event_count]
                 event[0], event[1], event[2] = step, place, place_probability
@@ -98,7 +114,9 @@ def _forecast(
 @compiled(inline="always")
 def _softmax(logits: np.ndarray, probabilities: np.ndarray) -> int:
     """Also gives the likeliest."""
-    best = int(logits.argmax())
+    best = 0
+    for index in range(len(logits)):
+        best = index if logits[index] > logits[best] else best
     total = 0.0
     for index in range(len(logits)):
         probabilities[index] = np.exp(logits[index] - logits[best])

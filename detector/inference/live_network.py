@@ -1,11 +1,15 @@
 """Runs a `live` network, which keeps its activations so that a new frame costs one step."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from onnxruntime import InferenceSession, IOBinding
 
 from ..errors import BundleError
-from ..front_end import bands
+from ..front_end import bands, quick_peak, slow_peak
+from ..manifest import NetworkSpec
 
+FRONT_ENDS = {each.name: each for each in (slow_peak.FRONT_END, quick_peak.FRONT_END)}
 INPUT, OUTPUT = "inputs", "logits"
 MEMORIES = ("past_inputs", "past_hidden")
 NEXT_MEMORIES = tuple(f"next_{name}" for name in MEMORIES)
@@ -17,17 +21,19 @@ _DTYPES = {"tensor(float)": np.float32, "tensor(uint8)": np.uint8}
 class LiveNetwork:
     step_samples = bands.WINDOW_SAMPLES
 
-    def __init__(self, session: InferenceSession, output_count: int) -> None:
+    def __init__(self, session: InferenceSession, spec: NetworkSpec) -> None:
         self._session = session
-        self._output_count = output_count
-        self._statistics = bands.new_statistics()
+        self._output_count = spec.output_count
+        self._front_end = FRONT_ENDS[spec.front_end.name]
+        self._statistics = self._front_end.new_statistics()
         self._memories = new_memories(session)
         self._bound: dict[int, tuple[IOBinding, np.ndarray, np.ndarray]] = {}
 
     def read(self, samples: np.ndarray, first_start: int, count: int, last: bool) -> np.ndarray:
         """[count, outputs] logits for the next frames. They hold until the next call."""
         binding, inputs, logits = self._bound.get(count) or self._bind(count)
-        bands.fill_inputs(samples, first_start, self._statistics, inputs)
+        self.inputs = inputs
+        self._front_end.fill_inputs(samples, first_start, self._statistics, inputs)
         try:
             self._session.run_with_iobinding(binding)
         except RuntimeError as error:
@@ -35,12 +41,23 @@ class LiveNetwork:
         return logits
 
     def _bind(self, count: int) -> tuple[IOBinding, np.ndarray, np.ndarray]:
-        inputs = np.empty((count, bands.INPUTS), np.float32)
+        inputs = np.empty((count, self._front_end.input_count), np.float32)
         logits = np.empty((count, self._output_count), np.float32)
         bound = bind(self._session, inputs, self._memories, logits), inputs, logits
         if count <= _MAX_BOUND_FRAMES:
             self._bound[count] = bound
         return bound
+
+
+def run_network(
+    session: InferenceSession, inputs: np.ndarray, output_count: int, cuts: Sequence[int] = ()
+) -> np.ndarray:
+    """[frames, outputs] logits for a whole recording's inputs, given to it in parts."""
+    memories, logits = new_memories(session), np.empty((len(inputs), output_count), np.float32)
+    cuts = [cut for cut in cuts if cut < len(inputs)]
+    for chunk, results in zip(np.split(inputs, cuts), np.split(logits, cuts), strict=True):
+        session.run_with_iobinding(bind(session, chunk, memories, results))
+    return logits
 
 
 def new_memories(session: InferenceSession) -> list[np.ndarray]:

@@ -6,6 +6,7 @@ from onnxruntime import InferenceSession
 
 from ..errors import BundleError
 from ..front_end.mfcc import COEFFICIENTS, DELTA_REACH, Mfcc
+from ..manifest import NetworkSpec
 from ..timing import FRAME_SAMPLES
 
 WINDOW_FRAMES = 40
@@ -18,7 +19,8 @@ INPUT, OUTPUT = "windows", "logits"
 class PaperNetwork:
     step_samples = FRAME_SAMPLES
 
-    def __init__(self, session: InferenceSession, output_count: int) -> None:
+    def __init__(self, session: InferenceSession, spec: NetworkSpec) -> None:
+        output_count = spec.output_count
         inputs = [(each.name, each.shape[1:]) for each in session.get_inputs()]
         outputs = [(each.name, each.shape[1:]) for each in session.get_outputs()]
         if inputs != [(INPUT, [WINDOW_FRAMES, COEFFICIENTS])] or outputs != [(OUTPUT, [output_count])]:

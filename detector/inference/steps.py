@@ -1,6 +1,7 @@
 """When a network can take its next steps, and which frames they answer for."""
 
 from collections.abc import Collection
+from typing import cast
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from ..errors import BundleError
 from ..front_end.tape import Tape
 from ..manifest import FEATURE_HEAD, NetworkSpec
 from ..timing import FRAME_SAMPLES, HOP_SAMPLES, MARGIN_SAMPLES, SAMPLE_RATE, frame_count
-from .live_network import LiveNetwork
+from .live_network import FRONT_ENDS, LiveNetwork
 from .paper_network import PaperNetwork
 
-_RUNNERS: dict[str, type[LiveNetwork | PaperNetwork]] = {"bands-64": LiveNetwork, "mfcc-39": PaperNetwork}
+_RUNNERS: dict[str, type[LiveNetwork | PaperNetwork]] = {
+    "mfcc-39": PaperNetwork,
+    **dict.fromkeys(FRONT_ENDS, LiveNetwork),
+}
 
 
 class Steps:
@@ -27,7 +31,7 @@ class Steps:
             raise BundleError(f"{bundle.folder.name}: has no {' or '.join(heads)} head; use a `live` bundle")
         self.spec = spec = bundle.manifest.networks[name]
         runner = _RUNNERS[spec.front_end.name]
-        self._network = runner(bundle.session(name), spec.output_count) if heads else None
+        self._network = runner(bundle.session(name), spec) if heads else None
         self._step_samples = runner.step_samples
         self._delays = {head: spec.heads[head].delay_frames for head in (FEATURE_HEAD, *heads)}
         self.tape = Tape()
@@ -57,6 +61,11 @@ class Steps:
         """
         first_frame = self.first_step - self._delays[head]
         return self.logits[max(0, -first_frame) : max(0, self._frame_total - first_frame)]
+
+    @property
+    def inputs(self) -> np.ndarray:
+        """[steps, inputs] that a `live` network read in the last push that took a step."""
+        return cast(LiveNetwork, self._network).inputs
 
     def _step_to(self, step_count: int, last: bool) -> None:
         done = self.first_step = self.step_count

@@ -8,7 +8,7 @@ from phonoscope.manifest import Manifest
 MODEL_CARD = "README.md"
 
 
-def model_card(manifest: Manifest, name: str, command: str | None) -> str:
+def model_card(manifest: Manifest, name: str) -> str:
     environment = Environment(
         loader=PackageLoader("phonoscope.training.bundle", ""),
         autoescape=True,  # Markdown passes HTML through, and names come from the user's corpus.
@@ -18,4 +18,4 @@ def model_card(manifest: Manifest, name: str, command: str | None) -> str:
     )
     lookahead_ms = 1000 * lookahead_s(next(iter(manifest.networks.values())))
     template = environment.get_template("model_card.md")
-    return template.render(manifest=manifest, name=name, command=command, lookahead_ms=lookahead_ms)
+    return template.render(manifest=manifest, name=name, lookahead_ms=lookahead_ms)

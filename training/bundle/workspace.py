@@ -1,23 +1,23 @@
 """Where a training run keeps its checkpoints, and how its bundle takes the place of an earlier one."""
 
-import hashlib
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import msgspec
-
-from phonoscope.bundle import FLOAT_SUFFIX, FORMANT_CLASSIFIER, INT8_SUFFIX, MANIFEST, Bundle
+from phonoscope.bundle import MANIFEST, Bundle
 from phonoscope.errors import OutputError
 
+from ..cache import digest
 from ..corpora.corpus import Recording
-from ..export.trained import NETWORK
+from ..data.goals import Goals
 from .config import TrainingConfig
 from .model_card import MODEL_CARD
 
-CHECKPOINT_VERSION = 1
-_BUNDLE_FILES = {MANIFEST, NETWORK + FLOAT_SUFFIX, NETWORK + INT8_SUFFIX, FORMANT_CLASSIFIER, MODEL_CARD}
+_BUNDLE_FILE = re.compile(
+    rf"{MANIFEST}|{MODEL_CARD}|(network|phones|forecast|formants|scorer)(\.int8)?\.onnx"
+)
 
 
 def check_destination(out: Path) -> None:
@@ -25,7 +25,7 @@ def check_destination(out: Path) -> None:
     if not out.exists():
         return
     names = {path.name for path in out.iterdir()} - {".DS_Store"} if out.is_dir() else {out.name}
-    if not out.is_dir() or (names and not (MANIFEST in names and names <= _BUNDLE_FILES)):
+    if not out.is_dir() or (names and not (MANIFEST in names and all(map(_BUNDLE_FILE.fullmatch, names)))):
         raise OutputError(f"{out}: holds something other than a bundle; choose another --out")
 
 
@@ -33,19 +33,16 @@ def check_destination(out: Path) -> None:
 def workspace(
     out: Path,
     recordings: Sequence[Recording],
-    noises: Sequence[Path],
+    files: Sequence[Path],
     config: TrainingConfig,
     base: Bundle | None,
 ) -> Iterator[Path]:
     """A folder beside `out`, named for the data and settings, that stays until a run succeeds."""
-    digest = hashlib.sha256(msgspec.json.encode([CHECKPOINT_VERSION, config]))
-    for recording in recordings:
-        digest.update(recording.speaker.encode(errors="replace"))
-    files = [path for each in recordings for path in (each.audio, each.grid)]
-    for path in [*files, *noises, *([base.file(NETWORK + FLOAT_SUFFIX)] if base else [])]:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    folder = out.with_name(f"{out.name}.checkpoints") / digest.hexdigest()[:16]
+    speech = [(each.speaker, each.audio, each.grid) for each in recordings]
+    networks = sorted(base.folder.glob("*.onnx")) if base else []
+    # Each network names its checkpoint for its own settings, so that a change to one loses no other's.
+    shared = [getattr(config, name) for name in ("kind", "hold_out", *Goals.__struct_fields__)]
+    folder = out.with_name(f"{out.name}.checkpoints") / digest(speech, files, networks, shared)[:16]
     folder.mkdir(parents=True, exist_ok=True)
     yield folder
     shutil.rmtree(folder, ignore_errors=True)

@@ -13,6 +13,7 @@ from ..bundle.config import TrainingConfig
 from ..bundle.train import train_bundle
 from ..cache import digest
 from ..corpora.corpus import Recording
+from ..data.surroundings import Recorded
 from .config import Config
 
 
@@ -42,7 +43,7 @@ class LiveTraining:
         return 1
 
     def run(self) -> None:
-        train_bundle(self.recordings, self.folder, self.config, noises=self.noises)
+        train_bundle(self.recordings, self.folder, self.config, recorded=Recorded(self.noises))
 
 
 def _training_config(config: Config) -> TrainingConfig:

@@ -8,7 +8,7 @@ from pathlib import Path
 from phonoscope.contrasts import Contrast
 from phonoscope.errors import AudioError, CorpusError, LabelError
 from phonoscope.formats.audio import AudioFile
-from phonoscope.formats.textgrids import read_tiers
+from phonoscope.formats.textgrids import read_textgrid
 from phonoscope.phonology import parse_phone
 from phonoscope.progress import track
 
@@ -93,9 +93,10 @@ def problem_with(path: Path, error: Exception) -> Problem:
 
 
 def _read_grid(recording: Recording) -> tuple[list[PhoneRow], float]:
-    if not (phones := phone_table(recording.grid)):
+    if not (phones := phone_table(recording.grid, None)):
         raise LabelError("has no phones")
-    return phones, max(tier.intervals[-1].end for tier in read_tiers(recording.grid) if tier.intervals)
+    grid = read_textgrid(recording.grid)
+    return phones, grid.end_s - grid.start_s  # An excerpt may keep the times of the whole.
 
 
 def _duration_s(path: Path, expected_s: float | None) -> float:

@@ -1,22 +1,16 @@
-"""Changes of voice, room and channel: first to the samples, then to the band powers."""
+"""Changes of voice and channel: first to the samples, then to the band powers."""
 
-from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 import numpy as np
-from scipy import signal
 
 from phonoscope.compiling import compiled
-from phonoscope.formats.audio import read_speech
 from phonoscope.front_end import bands
+from phonoscope.front_end.bands import BandFrontEnd
 from phonoscope.front_end.filterbank import Filterbank, regular_starts
-from phonoscope.timing import SAMPLE_RATE, frame_count
+from phonoscope.inference.live_network import FRONT_ENDS
+from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE, frame_count
 
-from .noise import synthetic_noise
-
-SYNTHETIC_NOISES = 400
-NOISE_S = 5
 _CENTRES_HZ = bands.EDGES_HZ[1:-1]
 _OCTAVES = np.log2(_CENTRES_HZ)
 # Band powers times these add up to the power of the samples, but for a constant.
@@ -26,11 +20,18 @@ _WIDTHS = ((bands.EDGES_HZ[2:] - bands.EDGES_HZ[:-2]) / np.sin(np.pi * _CENTRES_
 _RIPPLES = np.cos(np.pi * np.outer(np.arange(1, 13), np.linspace(0, 1, bands.BANDS)))
 
 
-def warped_filterbank(warp: float) -> Filterbank:
-    return _filterbank(round(float(np.clip(warp, 0.72, 1.3)), 2))
+_SMOOTHING = np.exp(-0.5 * (np.subtract.outer(_CENTRES_HZ, _CENTRES_HZ) / 70) ** 2).astype(np.float32)
+_SMOOTHING[_SMOOTHING < 1e-4] = 0
+_SMOOTHING /= _SMOOTHING.sum(0)
 
 
-_filterbank = cache(bands.filterbank)
+def warped_filterbank(front_end: BandFrontEnd, warp: float) -> Filterbank:
+    return _filterbank(front_end.name, round(float(np.clip(warp, 0.72, 1.3)), 2))
+
+
+@cache
+def _filterbank(front_end_name: str, warp: float) -> Filterbank:
+    return bands.filterbank(FRONT_ENDS[front_end_name].window, warp)
 
 
 @compiled()
@@ -51,19 +52,8 @@ def played_faster(samples: np.ndarray, factor: float) -> np.ndarray:
     return result
 
 
-def in_a_room(rng: np.random.Generator, samples: np.ndarray) -> np.ndarray:
-    decay_samples = rng.uniform(0.12, 0.9) * SAMPLE_RATE  # To fall by 60 dB.
-    count = int(decay_samples * 0.7)
-    response = rng.standard_normal(count) * 10 ** (-3 * np.arange(count) / decay_samples)
-    response[: rng.integers(16, 240)] = 0
-    response = signal.lfilter([1], [1, -rng.uniform(0, 0.6)], response)
-    response *= 10 ** (rng.uniform(-12, 5) / 20) / np.linalg.norm(response)
-    response[0] = 1
-    return signal.fftconvolve(samples, response.astype(np.float32))[: len(samples)]
-
-
 def clipped(rng: np.random.Generator, samples: np.ndarray) -> np.ndarray:
-    limit = np.abs(samples).max() * np.float32(rng.uniform(0.1, 0.6))
+    limit = np.abs(samples).max() * np.float32(rng.uniform(0.08, 0.55))
     return np.clip(samples, -limit, limit)
 
 
@@ -98,30 +88,34 @@ def mean_power(powers: np.ndarray) -> float:
     return float(powers.mean(0) @ _WIDTHS) + 1e-20
 
 
-class Noises:
-    """Band powers of made-up and recorded noises."""
-
-    def __init__(
-        self, recordings: Sequence[Path], seed: int, synthetic_count: int = SYNTHETIC_NOISES
-    ) -> None:
-        rng = np.random.default_rng(seed)
-        self._synthetic = [
-            _powers(synthetic_noise(rng, NOISE_S * SAMPLE_RATE)) for _ in range(synthetic_count)
-        ]
-        self._recorded = [
-            _powers(played_faster(samples, factor))
-            for samples in map(read_speech, recordings)
-            for factor in (0.7, 1.0, 1.4)
-            if len(samples) >= SAMPLE_RATE
-        ]
-
-    def draw(self, rng: np.random.Generator, count: int) -> np.ndarray:
-        """[count, bands], with a mean power of 1."""
-        source = self._recorded if self._recorded and rng.random() < 0.3 else self._synthetic
-        powers = source[rng.integers(len(source))]
-        drawn = powers.take(rng.integers(len(powers)) + np.arange(count), 0, mode="wrap") * equaliser(rng)
-        return drawn / np.float32(max(mean_power(drawn), 0.01 * mean_power(powers[::16])))
+def powers_of(samples: np.ndarray, front_end: BandFrontEnd) -> np.ndarray:
+    """[frames, bands]."""
+    return warped_filterbank(front_end, 1).powers(samples, regular_starts(1, frame_count(len(samples) - 1)))
 
 
-def _powers(samples: np.ndarray) -> np.ndarray:
-    return warped_filterbank(1).powers(samples, regular_starts(1, frame_count(len(samples) - 1)))
+def excitation(
+    rng: np.random.Generator, front_end: BandFrontEnd, pitch_hz: np.ndarray | None, count: int
+) -> np.ndarray:
+    """[count, bands] with a flat spectrum and a mean of 1: pulses at each frame's pitch, or hiss."""
+    length = count * HOP_SAMPLES + FRAME_SAMPLES
+    samples = rng.standard_normal(length, np.float32)
+    if pitch_hz is not None:
+        each_hz = np.interp(np.arange(length) / HOP_SAMPLES, np.arange(count), pitch_hz)
+        half_angles = np.pi * (np.cumsum(each_hz) / SAMPLE_RATE % 1) + 1e-6
+        harmonics = int(SAMPLE_RATE / 2 / pitch_hz.max())
+        pulses = (np.sin((2 * harmonics + 1) * half_angles) / np.sin(half_angles) - 1) / np.sqrt(
+            2 * harmonics
+        )
+        samples = (pulses + samples * 10 ** rng.uniform(-2.5, -0.6)).astype(np.float32)
+    return powers_of(samples, front_end)[:count] / _white_powers(front_end.name)
+
+
+def envelope(powers: np.ndarray) -> np.ndarray:
+    """[frames, bands] without the ripple of a low voice's harmonics."""
+    return powers @ _SMOOTHING
+
+
+@cache
+def _white_powers(front_end_name: str) -> np.ndarray:
+    samples = np.random.default_rng(0).standard_normal(20 * SAMPLE_RATE, np.float32)
+    return powers_of(samples, FRONT_ENDS[front_end_name]).mean(0)

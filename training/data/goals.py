@@ -22,5 +22,10 @@ class Goals(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # By language and feature, the phones whose label says little about it. They don't teach or test it.
     doubtful: dict[str, dict[str, str]] = msgspec.field(default_factory=_doubtful)
 
+    # Languages that mark no aspiration because their stops have none. Such others don't teach it.
+    unaspirated: tuple[str, ...] = ()
+    # By language, labels that stand for another sound than they say.
+    spoken_as: dict[str, dict[str, str]] = {}
+
     def defined_contrasts(self) -> dict[str, Contrast]:
         return {name: Contrast.define(name, definition) for name, definition in self.contrasts.items()}

@@ -8,39 +8,41 @@ from phonoscope.timing import SAMPLE_RATE
 
 def synthetic_noise(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     """A mix of one to three kinds of noise, float32, with an RMS of 1."""
-    kinds = (_steady, _gusts, _knocks, _hum, _whistles, _notes)
-    chosen = rng.choice(len(kinds), rng.integers(1, 4), p=[0.3, 0.25, 0.17, 0.1, 0.1, 0.08])
-    mix = sum(_unit(kinds[kind](rng, sample_count)) * 10 ** rng.uniform(-1, 0) for kind in chosen)
-    return _unit(np.asarray(mix)).astype(np.float32)
+    kinds = (_steady, _gusts, _knocks, _hum, _whistles)
+    chosen = rng.choice(len(kinds), rng.integers(1, 4), p=[0.32, 0.27, 0.19, 0.11, 0.11])
+    mix = sum(unit(kinds[kind](rng, sample_count)) * 10 ** rng.uniform(-1, 0) for kind in chosen)
+    return unit(np.asarray(mix)).astype(np.float32)
 
 
-def _unit(samples: np.ndarray) -> np.ndarray:
+def unit(samples: np.ndarray) -> np.ndarray:
     return samples / (np.sqrt(np.mean(samples**2)) + 1e-12)
 
 
-def _wander(rng: np.random.Generator, sample_count: int, rate_hz: float) -> np.ndarray:
+def wander(rng: np.random.Generator, sample_count: int, rate_hz: float) -> np.ndarray:
     """A curve of unit spread that takes a new value `rate_hz` times a second."""
     knots = rng.standard_normal(int(sample_count / SAMPLE_RATE * rate_hz) + 2)
     return np.interp(np.arange(sample_count) * (rate_hz / SAMPLE_RATE), np.arange(len(knots)), knots)
 
 
-def _coloured(rng: np.random.Generator, samples: np.ndarray) -> np.ndarray:
+def coloured(
+    rng: np.random.Generator, samples: np.ndarray, tilt_db: tuple[float, float] = (-8, 2)
+) -> np.ndarray:
     size = fft.next_fast_len(len(samples), real=True)
     octaves = np.log2(np.maximum(fft.rfftfreq(size, 1 / SAMPLE_RATE), 30) / 30)
     knots = np.linspace(0, 8.1, rng.integers(2, 16))
     gain_db = np.interp(octaves, knots, rng.normal(0, rng.uniform(0, 8), len(knots)))
-    gain_db += octaves * rng.uniform(-8, 2)
+    gain_db += octaves * rng.uniform(*tilt_db)
     return fft.irfft(fft.rfft(samples, size) * 10 ** (gain_db / 20), size)[: len(samples)]
 
 
 def _steady(rng: np.random.Generator, sample_count: int) -> np.ndarray:
-    return _coloured(rng, rng.standard_normal(sample_count))
+    return coloured(rng, rng.standard_normal(sample_count))
 
 
 def _gusts(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     depth = rng.uniform(0.2, 1.0)
     return _steady(rng, sample_count) * np.exp(
-        depth * _wander(rng, sample_count, 10 ** rng.uniform(-0.4, 1.3))
+        depth * wander(rng, sample_count, 10 ** rng.uniform(-0.4, 1.3))
     )
 
 
@@ -54,7 +56,7 @@ def _knocks(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     ):
         knock = samples[start : start + len(envelope)]
         knock += rng.lognormal() * envelope[: len(knock)] * rng.standard_normal(len(knock))
-    return _coloured(rng, samples)
+    return coloured(rng, samples)
 
 
 def _harmonics(rng: np.random.Generator, pitch_hz: np.ndarray, count: int) -> np.ndarray:
@@ -73,19 +75,7 @@ def _hum(rng: np.random.Generator, sample_count: int) -> np.ndarray:
 
 def _whistles(rng: np.random.Generator, sample_count: int) -> np.ndarray:
     """Birds, insects, beeps and sirens."""
-    glide = rng.uniform(0, 0.25) * _wander(rng, sample_count, 10 ** rng.uniform(0, 1.7))
+    glide = rng.uniform(0, 0.25) * wander(rng, sample_count, 10 ** rng.uniform(0, 1.7))
     pitch_hz = np.minimum(rng.uniform(700, 6000) * np.exp(glide), 7900)
-    gate = np.clip(3 * _wander(rng, sample_count, rng.uniform(1, 30)), 0, 1)
+    gate = np.clip(3 * wander(rng, sample_count, rng.uniform(1, 30)), 0, 1)
     return _harmonics(rng, pitch_hz, int(rng.integers(1, 4))) * gate
-
-
-def _notes(rng: np.random.Generator, sample_count: int) -> np.ndarray:
-    """Struck and plucked notes."""
-    samples = np.zeros(sample_count)
-    for start in rng.integers(0, sample_count, 1 + 3 * sample_count // SAMPLE_RATE):
-        note = samples[start : start + SAMPLE_RATE]
-        wave = _harmonics(
-            rng, np.full(len(note), 110 * 2 ** (rng.integers(48) / 12)), int(rng.integers(1, 9))
-        )
-        note += _unit(wave) * np.exp(-np.arange(len(note)) / (SAMPLE_RATE * rng.uniform(0.05, 0.25)))
-    return samples

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -20,8 +21,10 @@ class HoldOut(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # Shares of each language's recordings.
     test: float = 0.05
     calibration: float = 0.04
-    # Recordings of noise, by name without the suffix.
+    # Recordings, by name without the suffix. `*` stands for any letters.
     noises: tuple[str, ...] = ()
+    rooms: tuple[str, ...] = ()
+    learners: Annotated[float, msgspec.Meta(ge=0, le=0.9)] = 0.25  # The share of those speakers.
 
     def __post_init__(self) -> None:
         if not (0 <= self.test <= 0.4 and 0 < self.calibration <= 0.4):

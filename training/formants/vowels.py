@@ -54,7 +54,7 @@ def read_phone_table(recordings: Sequence[Recording]) -> pd.DataFrame:
     rows = []
     for index, recording in enumerate(track(recordings, "Reading TextGrids")):
         source = (index, recording.language, recording.speaker, recording.sentence)
-        phones = phone_table(recording.grid)
+        phones = phone_table(recording.grid, recording.audio)
         for phone, after in zip_longest(phones, phones[1:]):
             touches = after is not None and abs(after.start - phone.end) < TOLERANCE_S
             following = (after.label, *describe(after.label)) if touches else ("", *Sound(PAUSE))

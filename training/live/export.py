@@ -1,58 +1,75 @@
-"""The streaming network to ONNX, and back for adaptation."""
+"""The streaming network to ONNX, in floats and in 8 bits."""
 
 import numpy as np
 import onnx
 import tensorflow as tf
-from onnx import numpy_helper
+from onnx import TensorProto
 
-from phonoscope.bundle import FLOAT_SUFFIX, Bundle, open_session
-from phonoscope.errors import BundleError
-from phonoscope.front_end import bands
-from phonoscope.inference.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT, bind, new_memories
+from phonoscope.bundle import open_session
+from phonoscope.inference.live_network import INPUT, MEMORIES, NEXT_MEMORIES, OUTPUT, run_network
 
 from ..export.conversion import convert
-from ..export.trained import NETWORK
-from .network import FIRST_WIDTH, Network
+from ..export.int8 import Int8Graph
+from .network import FIRST_WIDTH, WIDTH, Network
 
 
-def to_onnx(network: Network) -> onnx.ModelProto:
+def to_onnx(network: Network, exits: int) -> onnx.ModelProto:
     def stream(*arrays: tf.Tensor) -> dict[str, tf.Tensor]:
-        results = network.stream(*(array[0] for array in arrays))
+        results = network.stream(exits, *(array[0] for array in arrays))
         return {name: result[None] for name, result in zip((OUTPUT, *NEXT_MEMORIES), results, strict=True)}
 
-    shapes = (
-        (1, None, bands.INPUTS),
-        (1, FIRST_WIDTH - 1, bands.INPUTS),
-        (1, sum(network.reaches), network.channels),
-    )
+    shapes = (1, None, network.input_count), *_memory_shapes(network, exits)
     names = INPUT, *MEMORIES
     return convert(
         stream, [tf.TensorSpec(shape, name=name) for shape, name in zip(shapes, names, strict=True)]
     )
 
 
-def run_in_chunks(model: onnx.ModelProto, utterances: list[np.ndarray], output_count: int) -> np.ndarray:
+def to_int8(network: Network, exits: int, typical_inputs: np.ndarray) -> onnx.ModelProto:
+    """A memory holds the very integers that its layer gave."""
+    activations: dict[str, np.ndarray] = {}
+    network.logits(typical_inputs, activations)
+    graph, reaches = Int8Graph(activations), network.reaches(exits)
+
+    def last_frames(rows: str, count: int, outputs: list[str] | None = None) -> str:
+        return graph.add("Slice", [rows, [-count], [np.iinfo(np.int64).max], [1]], outputs)
+
+    joined = graph.add("Concat", [MEMORIES[0], INPUT], axis=1)
+    last_frames(joined, FIRST_WIDTH - 1, [NEXT_MEMORIES[0]])
+    sums = [graph.convolve(network.first, graph.quantise(joined, typical_inputs), FIRST_WIDTH)]
+    pasts = [f"past{index}" for index in range(len(reaches))]
+    graph.add("Split", [MEMORIES[1], reaches], pasts, axis=1)
+    memories = []
+    for past, reach, block, dilation in zip(pasts, reaches, network.blocks, network.dilations, strict=False):
+        joined = graph.add("Concat", [past, sums[-1].name], axis=1)
+        memories.append(last_frames(joined, reach))
+        change = graph.convolve(block, sums[-1]._replace(name=joined), WIDTH, dilations=[dilation])
+        sums.append(graph.sum(sums[-1], change, f"after_{block.name}"))
+    graph.add("Concat", memories, [NEXT_MEMORIES[1]], axis=1)
+    logits = [
+        graph.logits(answers, graph.convolve(head, sums[depth]), [OUTPUT] if exits == 1 else None)
+        for depth, head, answers in network.exits[:exits]
+    ]
+    if exits > 1:
+        graph.add("Concat", logits, [OUTPUT], axis=2)
+    output_count = sum(each.answers.units for each in network.exits[:exits])
+    kinds = list(zip((TensorProto.FLOAT, TensorProto.UINT8), _memory_shapes(network, exits), strict=True))
+    return graph.model(
+        {
+            INPUT: (TensorProto.FLOAT, [1, "frames", network.input_count]),
+            **dict(zip(MEMORIES, kinds, strict=True)),
+        },
+        {
+            OUTPUT: (TensorProto.FLOAT, [1, "frames", output_count]),
+            **dict(zip(NEXT_MEMORIES, kinds, strict=True)),
+        },
+    )
+
+
+def run_in_chunks(model: onnx.ModelProto, inputs: np.ndarray, output_count: int) -> np.ndarray:
     """[frames, outputs] logits, computed as a stream would, so that the memories are checked too."""
-    session = open_session(model.SerializeToString())
-    results = []
-    for inputs in utterances:
-        memories = new_memories(session)
-        for chunk in np.split(inputs, [cut for cut in (1, 4, 60) if cut < len(inputs)]):
-            results.append(np.empty((len(chunk), output_count), np.float32))
-            session.run_with_iobinding(bind(session, chunk, memories, results[-1]))
-    return np.concatenate(results)
+    return run_network(open_session(model.SerializeToString()), inputs, output_count, cuts=(1, 4, 60))
 
 
-def read_weights(bundle: Bundle) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The kernel and bias of each layer of a bundle's float network, in order."""
-    open_session(bundle.file(NETWORK + FLOAT_SUFFIX))  # Refuses a damaged file with a clear message.
-    graph = onnx.load(bundle.file(NETWORK + FLOAT_SUFFIX), load_external_data=False).graph
-    stored = {
-        each.name: numpy_helper.to_array(each)
-        for each in graph.initializer
-        if each.data_type == onnx.TensorProto.FLOAT and each.data_location == onnx.TensorProto.DEFAULT
-    }
-    arrays = [stored[name] for node in graph.node for name in node.input if name in stored]
-    if [array.ndim for array in arrays] != [2, 1] * (len(arrays) // 2):
-        raise BundleError(f"{bundle.folder}: its network was not made by `phonoscope train`")
-    return list(zip(arrays[::2], arrays[1::2], strict=True))
+def _memory_shapes(network: Network, exits: int) -> list[tuple[int, int, int]]:
+    return [(1, FIRST_WIDTH - 1, network.input_count), (1, sum(network.reaches(exits)), network.channels)]

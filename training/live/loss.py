@@ -3,93 +3,121 @@
 import numpy as np
 import tensorflow as tf
 
-from phonoscope.columns import FORECAST_MANNERS, FORECAST_PLACES
+from phonoscope.manifest import BOUNDARY_HEAD, FEATURE_HEAD, PHONE_HEAD, VOWEL_HEAD, NetworkSpec
+from phonoscope.phonology import FEATURES
 
-from ..data.targets import NOT_KNOWN, Targets
+from ..data.targets import Targets, one_hot
+from ..hardware import compute_dtype
+from ..layers import apply, binary_loss, categorical_loss, dense_layer
 from .batches import Batch
-from .examples import Labels
+from .network import Network
+from .teacher.head import SUMMARY_SIZE, TeacherTargets, look_up
 
-_FEATURE_WEIGHT = 0.45
-_FORECAST_WEIGHT = 2.0
-_SIDE_WEIGHT = 0.25
+_FEATURE_WEIGHT = 0.6
+_EARLY_PHONE_WEIGHT = 0.7
+_BOUNDARY_WEIGHT = 1.5
+_VOWEL_WEIGHT = 0.3
+_SUMMARY_WEIGHT = 3.0
 _TEACHER_SHARE = 0.6  # Of each target; the label has the rest.
-_SUMMARY_WEIGHT = 4.0
-# A vowel says most about the next consonant near its end.
-_NEAR_FRAMES = 13
+# A stop's aspiration can't be heard until the look-ahead reaches its release, so its closure teaches little.
+_BEFORE_RELEASE_WEIGHT = 0.15
+_RELEASE_FRAMES = 4
 
 
-def head_sizes(feature_count: int, phone_count: int) -> list[int]:
-    """The features; vowel now, consonant next, its place, its manner; the boundary; the phones."""
-    return [feature_count, 1, 1, len(FORECAST_PLACES), len(FORECAST_MANNERS), 1, phone_count]
+class Loss:
+    """Side heads name the phone at the early exit, and imitate the teacher's encoding at both.
 
+    They only shape the shared layers, and are not exported.
+    """
 
-def batch_loss(
-    logits: tf.Tensor, side_logits: tf.Tensor, batch: Batch, targets: Targets, place_weights: np.ndarray
-) -> tf.Tensor:
-    """`side_logits` name the newest frame's phone and the next one, and imitate the teacher's summary.
+    def __init__(
+        self,
+        network: Network,
+        spec: NetworkSpec,
+        targets: Targets,
+        teacher: TeacherTargets | None,
+        dropout: float,
+    ) -> None:
+        self._network, self._spec, self._targets, self._dropout = network, spec, targets, dropout
+        self._class_count = targets.may_be.shape[1]
+        self._teacher = None if teacher is None else tf.Variable(teacher.table, trainable=False)
+        width = network.exits[0].head.units
+        self._sides = [
+            dense_layer("side0", width, SUMMARY_SIZE + self._class_count, 1e-6),
+            dense_layer("side1", width, SUMMARY_SIZE, 1e-6),
+        ]
+        self.layers = network.dense_layers + self._sides
 
-    They only shape the shared layers."""
-    now, delayed = batch.now, batch.delayed
-    phone_count = targets.may_be.shape[1]
-    features, vowel, consonant, place, manner, boundary, phones = tf.split(
-        logits, head_sizes(targets.features.shape[1], phone_count), 1
-    )
-    phones_now, phones_next, summary = tf.split(side_logits, [phone_count, phone_count, -1], 1)
+    def __call__(self, batch: Batch, seed: tf.Tensor) -> tf.Tensor:
+        network, spec, labels = self._network, self._spec, batch.labels
+        heads = network.packed(tf.cast(batch.inputs, compute_dtype()), batch.age, self._dropout, seed)
+        logits = tf.concat(
+            [apply(each.answers, head) for each, head in zip(network.exits, heads, strict=True)], 1
+        )
+        early_side, late_side = map(apply, self._sides, heads)
 
-    def blended(table: np.ndarray, labels: Labels) -> tf.Tensor:
-        own = tf.gather(table, labels.kind)
-        return own + labels.blend[:, None] * (tf.gather(table, labels.neighbour) - own)
+        def aligned(rows: tf.Tensor, head: str) -> tf.Tensor:
+            """Row `i` then answers for frame `i`."""
+            delay = spec.heads[head].delay_frames
+            return tf.pad(rows[delay:], [[0, delay], [0, 0]])
 
-    phone_table = _one_hot(targets.phone, phone_count)
-    known = tf.gather(targets.known, delayed.kind)
-    feature_truth, phone_truth = known * blended(targets.features, delayed), blended(phone_table, delayed)
-    delayed_loss = _binary(boundary[:, 0], delayed.boundary)
-    if batch.opinions.shape[1]:
-        opinion, true_summary = tf.split(batch.opinions, [phone_count, -1], 1)
-        listened = tf.reduce_sum(opinion, 1, keepdims=True)
-        phone_truth += _TEACHER_SHARE * (opinion - listened * phone_truth)
-        share = _TEACHER_SHARE * targets.class_tells
-        feature_truth += share * (opinion @ targets.class_features - listened * feature_truth)
-        known += share * listened * (1 - known)
-        delayed_loss += _SUMMARY_WEIGHT * tf.reduce_mean(listened * (summary - true_summary) ** 2, 1)
-    feature_loss = tf.reduce_sum(tf.nn.softplus(features) * known - features * feature_truth, 1)
-    delayed_loss += _FEATURE_WEIGHT * feature_loss + _categorical(phones, phone_truth)
+        def answers(head: str, side: tf.Tensor | None = None) -> tf.Tensor:
+            return tf.cast(aligned(logits[:, spec.outputs(head)] if side is None else side, head), tf.float32)
 
-    vowel_table = _one_hot(targets.is_vowel, 2)
-    now_loss = _SIDE_WEIGHT * _categorical(phones_now, blended(phone_table, now))
-    now_loss += 0.5 * _two_way(vowel, blended(vowel_table, now))
+        def total(head: str, losses: tf.Tensor) -> tf.Tensor:
+            in_piece = aligned(batch.age[:, None], head)[:, 0] >= spec.heads[head].delay_frames
+            return tf.reduce_mean(losses * labels.weight * tf.cast(in_piece, tf.float32))
 
-    def following(table: np.ndarray) -> tf.Tensor:
-        return tf.gather(table, now.following)
+        features, known, phones, summary, heard = self._truth(batch)
 
-    forecast_loss = (
-        _categorical(place, following(_one_hot(targets.place, place.shape[1]) * place_weights))
-        + 0.5 * _categorical(manner, following(_one_hot(targets.manner, manner.shape[1])))
-        + 0.5 * _two_way(consonant, following(_one_hot(targets.is_consonant, 2)))
-        + _SIDE_WEIGHT * _categorical(phones_next, following(phone_table))
-    )
-    forecast_weight = tf.gather(vowel_table[:, 1], now.kind) * tf.where(
-        now.frames_left < _NEAR_FRAMES, 1.0, 0.3
-    )
-    return tf.reduce_mean(
-        delayed.weight * delayed_loss
-        + now.weight * now_loss
-        + _FORECAST_WEIGHT * forecast_weight * forecast_loss
-    )
+        def imitation(head: str, side: tf.Tensor) -> tf.Tensor:
+            errors = answers(head, side[:, :SUMMARY_SIZE]) - summary
+            return _SUMMARY_WEIGHT * tf.reduce_mean(heard * errors**2, 1)
 
+        early = _FEATURE_WEIGHT * tf.reduce_sum(binary_loss(answers(FEATURE_HEAD), features, known), 1)
+        early += _EARLY_PHONE_WEIGHT * categorical_loss(
+            answers(FEATURE_HEAD, early_side[:, SUMMARY_SIZE:]), phones
+        )
+        late = categorical_loss(answers(PHONE_HEAD), phones)
+        late += _BOUNDARY_WEIGHT * binary_loss(answers(BOUNDARY_HEAD)[:, 0], labels.boundary)
+        vowel = FEATURES.index("vowel")
+        now = _VOWEL_WEIGHT * binary_loss(answers(VOWEL_HEAD)[:, 0], features[:, vowel], known[:, vowel])
+        return (
+            total(FEATURE_HEAD, early + imitation(FEATURE_HEAD, early_side))
+            + total(PHONE_HEAD, late + imitation(PHONE_HEAD, late_side))
+            + total(VOWEL_HEAD, now)
+        )
 
-def _one_hot(classes: np.ndarray, count: int) -> np.ndarray:
-    """A row of zeros, which costs no loss, where the class is not known."""
-    return np.eye(count, dtype=np.float32)[classes] * (classes != NOT_KNOWN)[:, None]
+    def _truth(self, batch: Batch) -> tuple[tf.Tensor, ...]:
+        """Features and how far they are known; phones; the teacher's summary and whether it has one."""
+        targets, labels = self._targets, batch.labels
 
+        def blended(table: np.ndarray) -> tf.Tensor:
+            own = tf.gather(table, labels.kind)
+            return own + labels.blend[:, None] * (tf.gather(table, labels.neighbour) - own)
 
-def _binary(logits: tf.Tensor, truth: tf.Tensor) -> tf.Tensor:
-    return tf.nn.softplus(logits) - logits * truth
-
-
-def _two_way(logits: tf.Tensor, truth: tf.Tensor) -> tf.Tensor:
-    return tf.nn.softplus(logits[:, 0]) * tf.reduce_sum(truth, 1) - logits[:, 0] * truth[:, 1]
-
-
-def _categorical(logits: tf.Tensor, truth: tf.Tensor) -> tf.Tensor:
-    return -tf.reduce_sum(tf.nn.log_softmax(logits) * truth, 1)
+        known = tf.gather(targets.known, labels.kind)
+        features, phones = (
+            known * blended(targets.features),
+            blended(one_hot(targets.phone, self._class_count)),
+        )
+        summary = heard = tf.zeros((1, 1))
+        if self._teacher is not None:
+            taught, summary, heard = look_up(self._teacher, batch.teacher_rows)
+            # Where the label leaves a choice of classes, the teacher makes it.
+            allowed = tf.gather(targets.may_be, labels.kind)
+            chosen = tf.math.divide_no_nan(
+                allowed * taught, tf.reduce_sum(allowed * taught, 1, keepdims=True)
+            )
+            phones += tf.reduce_sum(phones * allowed, 1, keepdims=True) * chosen - (
+                phones * allowed * tf.reduce_sum(chosen, 1, keepdims=True)
+            )
+            phones += _TEACHER_SHARE * (taught - heard * phones)
+            share = _TEACHER_SHARE * targets.class_tells
+            features += share * (taught @ targets.class_features - heard * features)
+            known += share * heard * (1 - known)
+        reach = self._spec.heads[FEATURE_HEAD].delay_frames + _RELEASE_FRAMES
+        in_closure = tf.gather(targets.is_stop, labels.kind) & (labels.frames_left > reach)
+        is_aspiration = np.arange(known.shape[1]) == FEATURES.index("aspirated")
+        audible = tf.where(in_closure[:, None] & is_aspiration, _BEFORE_RELEASE_WEIGHT, 1.0)
+        return features * audible, known * audible, phones, summary, heard

@@ -1,127 +1,94 @@
-"""From stored speech to a calibrated, exported and checked `live` network."""
+"""From stored speech to the calibrated, exported and checked networks for features and phones."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import keras
-import msgspec
 import numpy as np
-from scipy.special import expit, softmax
 
 from phonoscope.bundle import FLOAT_SUFFIX, INT8_SUFFIX, Bundle
-from phonoscope.errors import BundleError, CorpusError
 from phonoscope.manifest import (
     BOUNDARY_HEAD,
     FEATURE_HEAD,
-    FORECAST_HEAD,
-    FORECAST_SIZE,
     PHONE_HEAD,
+    VOWEL_HEAD,
     FrontEnd,
     Head,
     NetworkSpec,
 )
-from phonoscope.phonology import FEATURES
 from phonoscope.timing import HOP_S
 
-from ..data import acoustics
-from ..data.goals import Goals
-from ..data.targets import UNKNOWN, common_phones, make_targets
-from ..data.utterances import Store
+from ..data.material import Material
 from ..export.conversion import check_against_keras
+from ..export.int8 import check_int8
 from ..export.trained import NETWORK, Trained
+from ..fitting import Schedule, fit
 from .adaptation import copy_weights
-from .batches import DELAY_FRAMES, Batches
-from .calibrate import HeldOutSpeech, calibrate, forecast_threshold
-from .examples import Examples
-from .export import run_in_chunks, to_onnx
-from .fit import fit
+from .batches import Batch, draw_batches
+from .calibrate import calibrate
+from .export import run_in_chunks, to_int8, to_onnx
+from .loss import Loss
 from .network import Network
-from .quantise import quantise
 from .settings import LiveSettings
-from .teacher.teaching import prepare_lessons
+from .teacher.head import TeacherTargets
 
+PHONE_NETWORK = "phones"
+DELAY_FRAMES = 5
 DEFAULT_PASSES = 30
 DEFAULT_STEPS = 300, 40_000  # At least, and at most.
-MAX_INT8_MEAN_DIFFERENCE = 0.01
-_SCALING_FRAMES = 40_000
+_CHECKED_FRAMES = 40_000
 
 
 def train_live(
-    store: Store,
-    calibration: Store,
-    noises: Sequence[Path],
-    goals: Goals,
+    material: Material,
+    teacher: TeacherTargets | None,
     settings: LiveSettings,
-    checkpoints: Path,
-    cache: Path,
     base: Bundle | None,
+    checkpoint: Path,
 ) -> Trained:
-    contrasts = goals.defined_contrasts()
-    if settings.steps == 0:
-        frames = sum(each.bounds_s[-1] for each in store.utterances) / HOP_S
-        steps = np.clip(DEFAULT_PASSES * frames // settings.batch_frames, *DEFAULT_STEPS)
-        settings = msgspec.structs.replace(settings, steps=int(steps))
-    features = (*FEATURES, *contrasts)
-    phones = common_phones(store.counts) if base is None else base.manifest.phones
-    targets = make_targets(store.counts, features, contrasts, phones, goals.doubtful)
-    for name in goals.contrasts:
-        inherited = base is not None and name in base.manifest.features
-        if not inherited and not targets.features[:, features.index(name)].any():
-            raise CorpusError(f"no phone in the recordings to train on is on the positive side of {name!r}")
-
-    keras.utils.set_random_seed(goals.seed)
-    heads = {
-        FEATURE_HEAD: Head(len(features), DELAY_FRAMES),
-        FORECAST_HEAD: Head(FORECAST_SIZE, 0),
-        BOUNDARY_HEAD: Head(1, DELAY_FRAMES),
-        PHONE_HEAD: Head(len(phones), DELAY_FRAMES),
+    features, phones, seed = material.features, material.phones, material.seed
+    early = {FEATURE_HEAD: Head(len(features), DELAY_FRAMES), VOWEL_HEAD: Head(1, 0)}
+    late = {
+        BOUNDARY_HEAD: Head(1, settings.phone_delay_frames),
+        PHONE_HEAD: Head(len(phones), settings.phone_delay_frames),
     }
-    spec = NetworkSpec(FrontEnd("bands-64"), heads)
-    output_count = spec.output_count
-    network = Network(settings.channels, settings.dilations, settings.head_channels, output_count)
+    front_end = FrontEnd(material.front_end.name)  # type: ignore[arg-type]
+    specs = {NETWORK: NetworkSpec(front_end, early), PHONE_NETWORK: NetworkSpec(front_end, early | late)}
+
+    keras.utils.set_random_seed(seed)
+    network = Network(settings, material.front_end.input_count, (len(features) + 1, 1 + len(phones)))
     if base is not None:
         copy_weights(base, network)
-    noise_bank = acoustics.Noises(noises, goals.seed, min(acoustics.SYNTHETIC_NOISES, settings.steps))
-    opinions, as_given = None, calibration if settings.realign else None
-    if settings.teacher is not None:
-        store, calibration, opinions = prepare_lessons(
-            store,
-            calibration,
-            targets,
-            phones,
-            model=settings.teacher,
-            realign=settings.realign,
-            cache=cache,
-            seed=goals.seed,
+    augmenter = material.augmenter(settings.augmentation)
+    loss = Loss(network, specs[PHONE_NETWORK], material.targets, teacher, settings.dropout)
+    passes = DEFAULT_PASSES * material.store.duration_s / HOP_S / settings.batch_frames
+    steps = settings.steps or int(np.clip(passes, *DEFAULT_STEPS))
+
+    def batches(rng: np.random.Generator, count: int) -> list[Batch]:
+        return draw_batches(augmenter, teacher, rng, count, settings.batch_frames)
+
+    schedule = Schedule(steps, settings.learning_rate, settings.weight_decay)
+    fit("Training the features", loss.layers, loss, batches, schedule, seed, checkpoint)
+
+    speech = material.calibration_speech()
+    shares = calibrate(network, specs[PHONE_NETWORK], speech, material.calibration_targets)
+    checked = speech.rows[:_CHECKED_FRAMES]
+    (typical,) = draw_batches(
+        augmenter, None, np.random.default_rng(seed), 1, min(_CHECKED_FRAMES, 100 * steps)
+    )
+    files, differences = {}, {}
+    for exits, (name, spec) in enumerate(specs.items(), 1):
+        expected = network.logits(checked)[:, : spec.output_count]
+        model = files[name + FLOAT_SUFFIX] = to_onnx(network, exits)
+        differences["onnx_greatest"] = check_against_keras(
+            run_in_chunks(model, checked, spec.output_count), expected
         )
-    examples = Examples(store, targets, noise_bank, settings.augmentation, opinions)
-    batches = Batches(examples, store.utterances, targets, settings.augmentation.noise_alone)
-    kind_counts = np.array([0] * (UNKNOWN + 1) + list(store.counts.values()))
-    fit(network, batches, targets, kind_counts, settings, goals.seed, checkpoints / "network.npz")
-
-    speech = HeldOutSpeech.of(calibration)
-    held_out_targets = make_targets(calibration.counts, features, contrasts, phones, goals.doubtful)
-    calibrate(network, speech, held_out_targets, as_given)
-    expected = speech.logits(network)
-    files = {NETWORK + FLOAT_SUFFIX: to_onnx(network)}
-    logits = run_in_chunks(files[NETWORK + FLOAT_SUFFIX], speech.inputs, output_count)
-    differences = {"onnx_greatest": check_against_keras(logits, expected)}
-    if settings.int8:
-        (typical,) = batches.pool(np.random.default_rng(goals.seed), 1, _SCALING_FRAMES)
-        files[NETWORK + INT8_SUFFIX] = quantise(network, typical.inputs)
-        logits = run_in_chunks(files[NETWORK + INT8_SUFFIX], speech.inputs, output_count)
-        differences["int8_mean"] = float(np.abs(expit(logits) - expit(expected))[:, : len(features)].mean())
-        if not differences["int8_mean"] <= MAX_INT8_MEAN_DIFFERENCE:
-            raise BundleError("the 8-bit network is too far from Keras; set `int8: false` under `live`")
-
-    shares = softmax(expected[:, spec.outputs(PHONE_HEAD)], 1).mean(0)
+        if settings.int8:
+            model = files[name + INT8_SUFFIX] = to_int8(network, exits, typical.inputs)
+            found, own = run_in_chunks(model, checked, spec.output_count), spec.outputs(FEATURE_HEAD)
+            differences["int8_mean"] = check_int8(found[:, own], expected[:, own])
     fields = {
-        "networks": {NETWORK: spec},
         "features": features,
         "phones": phones,
-        "phone_shares": tuple(round(float(share), 6) for share in shares),
-        "forecast_threshold": forecast_threshold(
-            spec, logits, speech, held_out_targets, settings.forecast_precision
-        ),
+        "phone_shares": tuple(shares.astype(float).round(6).tolist()),
     }
-    return Trained(files, fields, differences)
+    return Trained(specs, files, fields, differences)

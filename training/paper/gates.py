@@ -4,7 +4,6 @@ These two are read at every frame of whatever a microphone hears. So their examp
 at any level and in any noise, and those of `speech` include sounds with no speech in them at all.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -16,6 +15,7 @@ from phonoscope.timing import SAMPLE_RATE, frame_times
 
 from ..corpora.corpus import Recording
 from ..data.noise import synthetic_noise
+from ..data.utterances import in_turn
 from ..phone_table import CONSONANT, VOWEL, phone_table
 from .fitting import LabelledWindows
 from .windows import POSITION
@@ -39,7 +39,7 @@ def gate_examples(
 ) -> dict[str, LabelledWindows]:
     """At most `limit` examples for each of `speech` and `vowel`."""
     clips, frame_total = [], 0
-    for recording in _languages_in_turn(recordings, rng):
+    for recording in in_turn(recordings, lambda each: each.language, rng):
         clips += [_speech_clip(recording, rng), _noise_clip(rng)]
         frame_total += len(clips[-2][0])
         if frame_total >= limit * FRAMES_PER_EXAMPLE:
@@ -70,15 +70,6 @@ def gate_examples(
     }
 
 
-def _languages_in_turn(recordings: Sequence[Recording], rng: np.random.Generator) -> list[Recording]:
-    taken: Counter[str] = Counter()
-    turns = []
-    for index in rng.permutation(len(recordings)):
-        taken[recordings[index].language] += 1
-        turns.append((taken[recordings[index].language], index))
-    return [recordings[index] for _, index in sorted(turns)]
-
-
 def _speech_clip(recording: Recording, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """Frames, and the `FrameKind` of each."""
     samples = read_speech(recording.audio)
@@ -94,7 +85,7 @@ def _speech_clip(recording: Recording, rng: np.random.Generator) -> tuple[np.nda
     times = frame_times(len(frames)) + (start - padding) / SAMPLE_RATE
     sounds = np.full(len(frames), FrameKind.PAUSE, np.int8)
     kinds = {VOWEL: FrameKind.VOWEL, CONSONANT: FrameKind.CONSONANT}
-    for start_s, end_s, _, kind in phone_table(recording.grid):
+    for start_s, end_s, _, kind in phone_table(recording.grid, recording.audio):
         sounds[slice(*np.searchsorted(times, [start_s, end_s]))] = kinds.get(kind, FrameKind.UNKNOWN_PHONE)
     return frames, sounds
 

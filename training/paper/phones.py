@@ -12,7 +12,7 @@ from phonoscope.errors import LabelError
 from phonoscope.timing import HOP_S, nearest_frame
 
 from ..cache import cached_array, digest
-from ..corpora.corpus import Problem
+from ..corpora.corpus import Problem, Recording
 from ..phone_table import NOT_UNDERSTOOD, UNKNOWN_WORD, not_understood_note, phone_table
 from .features import Shard
 from .windows import POSITION
@@ -102,7 +102,7 @@ def _tabulate(
             else:
                 first, end = end, end + frames
                 who = len(tables), speakers[recording.speaker], sentences[recording.sentence]
-                for start_s, end_s, label in _usable(recording.grid, frames, max_phone_frames, omissions):
+                for start_s, end_s, label in _usable(recording, frames, max_phone_frames, omissions):
                     centre = first + min(max(nearest_frame((start_s + end_s) / 2), 0), frames - 1)
                     passage = passages[recording.sentence, start_s // PASSAGE_S]
                     rows.append(
@@ -115,10 +115,11 @@ def _tabulate(
 
 
 def _usable(
-    grid: Path, frames: int, max_phone_frames: int, omissions: Omissions
+    recording: Recording, frames: int, max_phone_frames: int, omissions: Omissions
 ) -> list[tuple[float, float, str]]:
+    grid = recording.grid
     try:
-        phones = phone_table(grid)
+        phones = phone_table(grid, recording.audio)
     except LabelError as error:
         omissions.files.append(Problem(grid, str(error).removeprefix(f"{grid}: ")))
         return []

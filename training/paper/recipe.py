@@ -49,7 +49,7 @@ def train_paper(
         utterance.kinds[utterance.frame_segments(len(rows))]
         for utterance, rows in zip(calibration.utterances, logits, strict=True)
     ]
-    targets = make_targets(calibration.counts, COLUMNS, {}, (), goals.doubtful)
+    targets = make_targets(calibration.counts, COLUMNS, (), goals)
     slopes, offsets = np.array(
         fit_features(np.concatenate(logits), feature_truth(np.concatenate(kinds), targets)), np.float32
     )
@@ -59,8 +59,12 @@ def train_paper(
     (found,) = open_session(exported.SerializeToString()).run([OUTPUT], {INPUT: checked})
     difference = check_against_keras(found, np.concatenate(logits[:_CHECKED_UTTERANCES]) * slopes + offsets)
     spec = NetworkSpec(FrontEnd("mfcc-39"), {FEATURE_HEAD: Head(len(COLUMNS), DELAY_FRAMES)})
-    fields = {"networks": {NETWORK: spec}, "features": COLUMNS}
-    return Trained({NETWORK + FLOAT_SUFFIX: exported}, fields, {"onnx_greatest": difference})
+    return Trained(
+        {NETWORK: spec},
+        {NETWORK + FLOAT_SUFFIX: exported},
+        {"features": COLUMNS},
+        {"onnx_greatest": difference},
+    )
 
 
 def _gated(logits: tf.Tensor) -> tf.Tensor:

@@ -33,9 +33,12 @@ class FeatureScore(msgspec.Struct):
 
 
 def score_bundle(model: str | Path, store: Store, goals: Goals) -> dict[str, FeatureScore]:
-    """Features with fewer than MIN_PHONES examples are left out."""
+    """Built-in features with fewer than MIN_PHONES examples are left out.
+
+    A contrast is scored against its own negative side.
+    """
     features = load_bundle(model).manifest.features
-    targets = make_targets(store.counts, features, goals.defined_contrasts(), (), goals.doubtful)
+    targets = make_targets(store.counts, features, (), goals)
     by_frame, frame_kinds, by_segment, segment_kinds = [], [], [], []
     for utterance in store.utterances:
         frames = detect(store.read(utterance), SAMPLE_RATE, model=model, columns=features)
@@ -48,14 +51,22 @@ def score_bundle(model: str | Path, store: Store, goals: Goals) -> dict[str, Fea
     frame_values, frame_kind = np.concatenate(by_frame), np.concatenate(frame_kinds)
     values, kind = np.concatenate(by_segment), np.concatenate(segment_kinds)
 
-    scores = {}
+    scores, contrasts = {}, goals.defined_contrasts()
     for head, feature in enumerate(features):
         known, truth = targets.known[kind, head] > 0, targets.features[kind, head] > 0
         positive, others = known & truth, known & ~truth & (kind > UNKNOWN)
-        if positive.sum() < MIN_PHONES:
+        if feature in contrasts:
+            negative = [
+                False,
+                False,
+                *(contrasts[feature].classify(phone) is False for _, phone in store.counts),
+            ]
+            others &= np.array(negative)[kind]
+        if positive.sum() < (1 if feature in contrasts else MIN_PHONES):
             continue
         rivals = others & np.isin(targets.is_vowel[kind], targets.is_vowel[kind[positive]])
-        scored = positive | (rivals if rivals.any() else others if others.any() else known)
+        rivals = others if feature in contrasts or not rivals.any() else rivals
+        scored = positive | (rivals if rivals.any() or feature in contrasts else known)
         aoc = aoc_percent(truth[scored], values[scored, head])
         told = targets.known[frame_kind, head] > 0
         scores[feature] = FeatureScore(

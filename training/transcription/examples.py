@@ -15,11 +15,12 @@ from phonoscope.manifest import BOUNDARY_HEAD, PHONE_HEAD
 from phonoscope.phonology import parse_phone
 from phonoscope.timing import SAMPLE_RATE
 
-from ..data.acoustics import in_a_room
+from ..data.examples import NOT_SAID_S
+from ..data.music import synthetic_music
 from ..data.noise import synthetic_noise
+from ..data.surroundings import Surroundings
 
 NOISES, NOISE_S = 30, 4
-_SHORTEST_SAID_S = 0.025  # An aligner squeezes a phone that was not said into less.
 _FEWEST_SAMPLES = SAMPLE_RATE // 5  # Praat needs some periods to slow down.
 _WORD_PHONES = 3, 7
 _WORDS_PER_RECORDING = 3
@@ -27,15 +28,18 @@ _FADE_SAMPLES = 160
 
 
 @dataclass(frozen=True)
-class Example:
+class TuningExample:
     logits: np.ndarray  # [frames, classes + 1] float32: the phone head's, then the boundary head's.
     phones: Sequence[Interval]  # Empty for noise.
     language: str = ""
 
 
 def tuning_examples(
-    bundle: Bundle, recordings: Iterable[tuple[np.ndarray, Sequence[Interval], str]], seed: int = 0
-) -> list[Example]:
+    bundle: Bundle,
+    recordings: Iterable[tuple[np.ndarray, Sequence[Interval], str]],
+    surroundings: Surroundings,
+    seed: int,
+) -> list[TuningExample]:
     """Each recording is 16 kHz samples, phones and a language. The network must never have heard it.
 
     About 150 sentences are enough.
@@ -43,14 +47,16 @@ def tuning_examples(
     rng, examples = np.random.default_rng(seed), []
     parselmouth.praat.run(f"random_initializeWithSeedUnsafelyButPredictably({seed})")
     for samples, phones, language in recordings:
-        said = [each for each in phones if each.end - each.start >= _SHORTEST_SAID_S]
+        said = [each for each in phones if each.end - each.start >= NOT_SAID_S]
         if said and len(samples) >= _FEWEST_SAMPLES and _are_understood(phones):
             examples += [
-                Example(_logits(bundle, _in_the_field(rng, audio)), labels, language)
+                TuningExample(_logits(bundle, _in_the_field(rng, audio, surroundings)), labels, language)
                 for audio, labels in _versions(rng, samples, said)
             ]
-    noises = (0.05 * synthetic_noise(rng, NOISE_S * SAMPLE_RATE) for _ in range(NOISES))
-    return examples + [Example(_logits(bundle, noise), ()) for noise in noises]
+    noises = (
+        0.05 * make(rng, NOISE_S * SAMPLE_RATE) for make in (synthetic_noise, synthetic_music) * (NOISES // 2)
+    )
+    return examples + [TuningExample(_logits(bundle, noise), ()) for noise in noises]
 
 
 def _are_understood(phones: Sequence[Interval]) -> bool:
@@ -91,10 +97,10 @@ def _said_alone(
     return np.pad(word, (before, after)), moved
 
 
-def _in_the_field(rng: np.random.Generator, samples: np.ndarray) -> np.ndarray:
+def _in_the_field(rng: np.random.Generator, samples: np.ndarray, surroundings: Surroundings) -> np.ndarray:
     """Users' recordings are poorer than a corpus's, and a confidence has to hold for them."""
     if rng.random() < 0.2:
-        samples = in_a_room(rng, samples)
+        samples = surroundings.in_a_room(rng, samples)
     if rng.random() < 0.4:
         samples = signal.sosfilt(
             signal.butter(4, rng.uniform(3000, 6000), fs=SAMPLE_RATE, output="sos"), samples

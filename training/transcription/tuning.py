@@ -19,7 +19,7 @@ from phonoscope.transcription.alphabet import alphabet, kind_of
 from phonoscope.transcription.decoder import Decoder
 from phonoscope.transcription.scribe import Scribe, confidence_measures
 
-from .examples import Example
+from .examples import TuningExample
 from .scores import Tally
 
 # What is minimised is the error rate in percent, less this much of the boundary F1...
@@ -53,7 +53,7 @@ _MARK_CHOICES: dict[str, tuple[Sequence[float], int]] = {"mark_weight": ((0.25, 
 
 
 def tune_decoder(
-    examples: Sequence[Example], classes: tuple[str, ...], shares: tuple[float, ...], delay_frames: int
+    examples: Sequence[TuningExample], classes: tuple[str, ...], shares: tuple[float, ...], delay_frames: int
 ) -> DecoderSettings:
     """`classes` and `shares` are the manifest's, and `delay_frames` is the phone head's."""
     if not any(example.phones for example in examples):
@@ -103,7 +103,7 @@ def _descend(choices: dict[str, tuple[Sequence[float], int]], loss: Callable[[Va
     return values(places)
 
 
-def _surprises(examples: Sequence[Example]) -> np.ndarray:
+def _surprises(examples: Sequence[TuningExample]) -> np.ndarray:
     """[from, to]: how much rarer a change of kind is than chance would make it, as a logarithm.
 
     How common each kind is, the network already knows.
@@ -121,14 +121,14 @@ def _surprises(examples: Sequence[Example]) -> np.ndarray:
 
 @dataclass(frozen=True)
 class _Trials:
-    examples: Sequence[Example]
+    examples: Sequence[TuningExample]
     classes: tuple[str, ...]
     shares: tuple[float, ...]
     delay_frames: int
 
     def transcribed(
         self, settings: DecoderSettings, with_inventories: bool = False
-    ) -> Iterator[tuple[Example, np.ndarray, list[HeardPhone]]]:
+    ) -> Iterator[tuple[TuningExample, np.ndarray, list[HeardPhone]]]:
         labels: dict[str, set[str]] = defaultdict(set)
         for example in self.examples if with_inventories else ():
             labels[example.language].update(each.label for each in example.phones)

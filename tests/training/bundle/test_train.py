@@ -9,11 +9,11 @@ from phonoscope.bundle import load_bundle
 from phonoscope.cli.main import app
 from phonoscope.errors import BundleError, OutputError, SettingsError
 from phonoscope.models import SAMPLE
+from phonoscope.training import fitting
 from phonoscope.training.bundle.config import TrainingConfig, load_config
 from phonoscope.training.bundle.train import train_bundle
 from phonoscope.training.corpora.corpus import read_corpus
 from phonoscope.training.export import conversion
-from phonoscope.training.live import fit
 
 HOLD_OUT = {"test": 0.25, "calibration": 0.25}
 SMALL = {
@@ -22,9 +22,12 @@ SMALL = {
     "channels": 16,
     "head_channels": 16,
     "dilations": [2],
+    "phone_dilations": [4],
+    "phone_delay_frames": 8,
     "learning_rate": 0.02,
 }
-CONFIG = msgspec.convert({"hold_out": HOLD_OUT, "live": SMALL}, TrainingConfig)
+FORECAST = {"steps": 20, "batch_frames": 64, "channels": [16, 16, 16], "hidden": [16]}
+CONFIG = msgspec.convert({"hold_out": HOLD_OUT, "live": SMALL, "forecast": FORECAST}, TrainingConfig)
 
 
 @pytest.fixture(scope="module")
@@ -35,14 +38,14 @@ def corpus(tmp_path_factory):
 
 
 def test_an_interrupted_run_continues_to_the_same_bundle(corpus, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(fit, "POOL_STEPS", 20)
+    monkeypatch.setattr(fitting, "POOL_STEPS", 20)
     recordings = read_corpus(corpus)
     manifest = train_bundle(recordings, tmp_path / "whole", CONFIG)
     assert "Oops (" in caplog.text
     assert manifest.scores["features"]["vowel"]["aoc_percent"] < 5
     assert "| `sibilant` |" in (tmp_path / "whole" / "README.md").read_text(encoding="utf-8")
 
-    write, written = fit.atomic_write, []
+    write, written = fitting.atomic_write, []
 
     def interrupted_at_the_second(*arguments):
         written.append(arguments)
@@ -50,12 +53,12 @@ def test_an_interrupted_run_continues_to_the_same_bundle(corpus, tmp_path, monke
             raise KeyboardInterrupt
         return write(*arguments)
 
-    monkeypatch.setattr(fit, "atomic_write", interrupted_at_the_second)
+    monkeypatch.setattr(fitting, "atomic_write", interrupted_at_the_second)
     with pytest.raises(KeyboardInterrupt):
         train_bundle(recordings, tmp_path / "resumed", CONFIG)
     assert not (tmp_path / "resumed").exists()
     train_bundle(recordings, tmp_path / "resumed", CONFIG)
-    assert len(written) == 4
+    assert len(written) == 5
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "whole"]
     whole, resumed = (phonoscope.detect(SAMPLE, model=tmp_path / name).table for name in ("whole", "resumed"))
     np.testing.assert_array_equal(resumed, whole)
@@ -63,7 +66,7 @@ def test_an_interrupted_run_continues_to_the_same_bundle(corpus, tmp_path, monke
 
 def test_adapting_adds_a_contrast_and_keeps_the_rest(corpus, tmp_path):
     (tmp_path / "own.yaml").write_text(
-        f"hold_out: {HOLD_OUT}\nlive: {{steps: 100, batch_frames: 512}}\n"
+        f"hold_out: {HOLD_OUT}\nlive: {{steps: 100, batch_frames: 512}}\nforecast: {{steps: 5}}\n"
         "contrasts:\n  hiss: {positive: s, negative: vowel}\n"
     )
     options = ["--out", str(tmp_path / "own"), "--from", "live", "--config", str(tmp_path / "own.yaml")]

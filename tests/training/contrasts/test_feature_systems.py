@@ -11,7 +11,7 @@ TABLE = "segment\tlong\thigh\tlowVowel\tremarks\ni\t-\t+\t-\na\t-\t-\t+\nai\t-\t
 
 
 def test_panphon_agrees_with_its_own_package():
-    import panphon
+    panphon = pytest.importorskip("panphon", reason="it has no wheel for Python 3.13")
 
     theirs, ours = panphon.FeatureTable(), FeatureTable.load("panphon", None)
     assert ours.features == theirs.names

@@ -30,6 +30,6 @@ def test_the_cache_follows_the_audio(recordings, tmp_path):
 
 
 def test_digital_silence_has_no_formants(recordings):
-    soundfile.write(recordings[0].audio, np.zeros(16_000), 16_000)
+    soundfile.write(recordings[0].audio, 0 * soundfile.read(recordings[0].audio)[0], 16_000)
     vowels = measure_vowels(recordings, vowels_before_consonants(read_phone_table(recordings)), praat_track)
     assert len(vowels) == 12 and vowels["f1"].isna().all()

@@ -1,25 +1,42 @@
 import numpy as np
+import pytest
 from contrast_corpus import PHONE_S, write_corpus
+from safetensors.numpy import save_file
 
 from phonoscope.formats.textgrids import Interval, read_phones, write_textgrid
-from phonoscope.phonology import FEATURES
+from phonoscope.training.bundle.config import TrainingConfig
+from phonoscope.training.bundle.live_bundle import prepare_material
 from phonoscope.training.corpora.corpus import read_corpus
-from phonoscope.training.data.targets import common_phones, make_targets
+from phonoscope.training.data.learners import LearnerRecording
+from phonoscope.training.data.surroundings import Recorded
 from phonoscope.training.data.utterances import store_corpus
 from phonoscope.training.live.teacher import encodings
-from phonoscope.training.live.teacher.teaching import prepare_lessons
-from phonoscope.training.live.teacher.wav2vec2 import REACH_SAMPLES, STRIDE_SAMPLES
+from phonoscope.training.live.teacher.teaching import teach
 
 
 class Spectra:
-    """Stands in for the pretrained encoder, which is a download of 380 MB."""
+    """Stands in for a pretrained encoder, which knows nothing of tones."""
 
-    def __init__(self, model):
-        pass
+    signature, first_row_s = "spectra", 0.0125
+
+    def __init__(self, weights):
+        self.scale = weights["spectra"]
 
     def encode(self, samples):
-        frames = np.lib.stride_tricks.sliding_window_view(samples, REACH_SAMPLES)[::STRIDE_SAMPLES]
-        return np.float16(np.log(np.abs(np.fft.rfft(frames * np.hanning(REACH_SAMPLES), 768)) + 1e-3))
+        frames = np.lib.stride_tricks.sliding_window_view(samples, 400)[::320]
+        return self.scale * np.log(np.abs(np.fft.rfft(frames * np.hanning(400))) + 1e-3)
+
+
+@pytest.fixture
+def model(tmp_path, monkeypatch):
+    monkeypatch.setattr(encodings, "_KINDS", [Spectra])
+    save_file({"spectra": np.ones(1)}, tmp_path / "model.safetensors")
+    return str(tmp_path)
+
+
+def lengths_of_s(store, targets, phones):
+    is_s = targets.phone == phones.index("s")
+    return np.concatenate([np.diff(each.bounds_s)[is_s[each.kinds]] for each in store.utterances])
 
 
 def squeeze_every_s(folder):
@@ -31,18 +48,31 @@ def squeeze_every_s(folder):
         write_textgrid(grid, {"phones": list(squeezed)}, phones[-1].end)
 
 
-def test_the_teacher_mends_a_phone_that_is_always_squeezed(tmp_path, monkeypatch):
-    monkeypatch.setattr(encodings, "Encoder", Spectra)
+def test_the_teacher_mends_a_phone_that_is_always_squeezed_and_labels_what_has_no_labels(tmp_path, model):
     folder = write_corpus(tmp_path / "corpus", {"ta": 2}, ("a",) * 40 + ("s",) * 4)
+    *recordings, unlabelled = read_corpus(folder)
+    said = read_phones(unlabelled.grid)
     squeeze_every_s(folder)
-    recordings = read_corpus(folder)
-    store, calibration = (store_corpus(recordings[part::2], tmp_path / f"{part}.pcm") for part in (0, 1))
-    classes = common_phones(store.counts)
-    targets = make_targets(store.counts, FEATURES, {}, classes, {})
-    *mended, _ = prepare_lessons(
-        store, calibration, targets, classes, model="spectra", realign=True, cache=tmp_path, seed=0
+    learners = [LearnerRecording(unlabelled.audio, "learner", {})]
+    store = store_corpus(recordings[::2], tmp_path / "train.pcm", learners=learners)
+    calibration = store_corpus(recordings[1::2], tmp_path / "calibration.pcm")
+    material = prepare_material(store, calibration, Recorded(), TrainingConfig(), None)
+    taught, _ = teach(material, model, realign=True, cache=tmp_path / "cache")
+    for part, targets in (taught.store, taught.targets), (taught.calibration, taught.calibration_targets):
+        assert abs(np.median(lengths_of_s(part, targets, taught.phones)) - PHONE_S) < 0.02
+    learner = taught.store.utterances[-1]
+    middles_s = [each.end - PHONE_S / 2 for each in said]
+    heard = [
+        taught.phones[index] for index in taught.targets.phone[learner.kinds[learner.segments_at(middles_s)]]
+    ]
+    assert heard == [each.label for each in said]
+
+
+def test_encodings_are_kept_by_the_weights_and_not_by_their_name(tmp_path, model):
+    store = store_corpus(
+        read_corpus(write_corpus(tmp_path / "corpus", {"ta": 1}, recordings=1)), tmp_path / "pcm"
     )
-    for part in mended:
-        is_s = make_targets(part.counts, FEATURES, {}, classes, {}).phone == classes.index("s")
-        lengths_s = np.concatenate([np.diff(each.bounds_s)[is_s[each.kinds]] for each in part.utterances])
-        assert abs(np.median(lengths_s) - PHONE_S) < 0.02
+    (before,) = encodings.Encoder(model, tmp_path).encode(store)
+    save_file({"spectra": np.full(1, 2.0)}, tmp_path / "model.safetensors")
+    (after,) = encodings.Encoder(model, tmp_path).encode(store)
+    np.testing.assert_allclose(after.read(), 2 * before.read(), atol=1e-3)

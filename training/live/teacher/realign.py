@@ -14,11 +14,11 @@ from phonoscope.alignment.viterbi import best_starts, refined_edges
 from phonoscope.progress import track
 from phonoscope.timing import HOP_S
 
-from ...data.targets import SILENCE, UNKNOWN, Targets, phone_class
+from ...data.examples import NOT_SAID_S
+from ...data.targets import SILENCE, UNKNOWN, phone_classes
 from ...data.utterances import Store, Utterance
-from .head import Opinions
+from .head import TeacherTargets
 
-_SQUEEZED_S = 0.025
 _REACH_S = 0.06  # How far from a squeezed phone its sound may lie.
 # The log odds for leaving a boundary where it is. The teacher's frames are twice as long as an aligner's.
 _STAY_SCORE = 3.0
@@ -28,31 +28,24 @@ _TEMPERATURE = 1.0
 def trusted_kinds(utterance: Utterance, times_s: np.ndarray) -> np.ndarray:
     """The kind at each time, but UNKNOWN around a squeezed phone, which gets the nearest time alone."""
     kinds = utterance.kinds[utterance.segments_at(times_s)]
-    squeezed = np.flatnonzero(_squeezed(utterance))
+    squeezed = np.flatnonzero(_squeezed(utterance) if len(times_s) else [])
     distances_s = np.abs(times_s[:, None] - utterance.bounds_s[squeezed])
     kinds[(distances_s < _REACH_S).any(1)] = UNKNOWN
-    kinds[distances_s.argmin(0)] = utterance.kinds[squeezed]
+    if len(squeezed):
+        kinds[distances_s.argmin(0)] = utterance.kinds[squeezed]
     return kinds
 
 
-def squeezed_features(store: Store, targets: Targets) -> np.ndarray:
-    """[features] whether most of the phones that have it are squeezed."""
-    features = targets.features[np.concatenate([each.kinds for each in store.utterances])]
-    squeezed = np.concatenate([_squeezed(each) for each in store.utterances])
-    return features[squeezed].sum(0) > features[~squeezed].sum(0)
-
-
-def realigned(store: Store, opinions: Opinions, classes: Sequence[str]) -> Store:
+def realigned(store: Store, targets: TeacherTargets, classes: Sequence[str]) -> Store:
     """The same segments in the same order, each of 30 ms or more where there is room."""
-    matrix = likeness_matrix((phone_class(phone) for _, phone in store.counts), classes)
+    matrix = likeness_matrix((phone_classes(phone)[-1] for _, phone in store.counts), classes)
     # The teacher already favours rare classes, so less of their rarity is left to take out.
-    shares = np.sqrt(opinions.table[:, : len(classes)].mean(0, dtype=np.float64))
+    shares = np.sqrt(targets.table[:, : len(classes)].mean(0, dtype=np.float64))
     utterances = []
     for utterance in track(store.utterances, "Realigning"):
         times_s = HOP_S * (np.arange(round(utterance.bounds_s[-1] / HOP_S)) + 0.5)
-        positions = opinions.positions(utterance, times_s)
-        phones = opinions.at(positions)[:, : len(classes)]
-        phones[positions < 0, SILENCE] = 1
+        phones = targets.phones_at(utterance.first_s + times_s)
+        phones[~phones.any(1), SILENCE] = 1
         kinds, columns = np.unique(utterance.kinds, return_inverse=True)
         scores = label_scores(phones @ matrix[:, kinds], shares, matrix[:, kinds])
         utterances.append(replace(utterance, bounds_s=_best_bounds_s(utterance, scores, columns)))
@@ -78,4 +71,4 @@ def _best_bounds_s(utterance: Utterance, scores: np.ndarray, columns: np.ndarray
 
 
 def _squeezed(utterance: Utterance) -> np.ndarray:
-    return (np.diff(utterance.bounds_s) < _SQUEEZED_S) & (utterance.kinds > UNKNOWN)
+    return (np.diff(utterance.bounds_s) < NOT_SAID_S) & (utterance.kinds > UNKNOWN)
