@@ -3,13 +3,14 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from phonoscope.formats.export import CsvWriter, JsonLinesWriter
-from phonoscope.formats.json_events import forecast_json
+from phonoscope.formats.json_events import forecast_json, phone_json
 from phonoscope.frames import Frames
 from phonoscope.interrupts import on_interrupt
 from phonoscope.listening.microphone import Microphone
@@ -28,14 +29,17 @@ def listen(
     columns: str | None,
     output: Literal["display", "csv", "jsonl"],
     forecasts: bool,
+    phones: bool,
+    inventory: Sequence[str] | None,
     record: Path | None,
     duration_s: float | None,
 ) -> None:
     """Runs until Ctrl-C, SIGTERM or the end of the duration. The last frames are written in every case."""
     rate = microphone.sample_rate
+    new_stream = partial(Stream, rate, model, columns, phones=phones, inventory=inventory)
     # Loading the model and its compiled code once the microphone is open could overflow it.
-    Stream(rate, model=model, columns=columns).push(np.zeros(rate, np.float32))
-    stream = Stream(rate, model=model, columns=columns)
+    new_stream().push(np.zeros(rate, np.float32))
+    stream = new_stream()
     title = f"{microphone.device.name}, {rate} Hz" + (f", recording to {record}" if record else "")
     with ExitStack() as stack:
         stack.enter_context(on_interrupt(microphone.stop))
@@ -47,7 +51,7 @@ def listen(
         write: Callable[[Frames], None]
         if output == "display":
             write = stack.enter_context(
-                live_display(stream.columns, microphone, f"{title}. Ctrl-C stops")
+                live_display(stream.columns, microphone, f"{title}. Ctrl-C stops", phones)
             ).write
         else:
             _tell(f"listening to {title}")
@@ -69,6 +73,7 @@ def _piped(
         if forecasts and output == "jsonl":
             file.writelines(forecast_json(forecast) + b"\n" for forecast in frames.forecasts)
         writer.write(frames)
+        file.writelines(phone_json(phone) + b"\n" for phone in frames.phones)
         file.flush()
         if microphone.seems_muted and not was_muted:
             _tell(MUTED)

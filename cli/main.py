@@ -14,7 +14,18 @@ from phonoscope.progress import printable
 
 from .lazy import lazy_group
 
-COMMANDS = ("detect", "listen", "serve", "align", "corpus", "train", "evaluate")
+COMMANDS = (
+    "detect",
+    "transcribe",
+    "search",
+    "vowels",
+    "listen",
+    "serve",
+    "align",
+    "corpus",
+    "train",
+    "evaluate",
+)
 _TRAIN_EXTRA = {"dask", "distributed", "jinja2", "keras", "onnx", "optuna", "pandas", "parselmouth"}
 _TRAIN_EXTRA |= {"huggingface_hub", "langcodes", "markupsafe", "safetensors"}
 _TRAIN_EXTRA |= {"scipy", "skl2onnx", "sklearn", "tensorflow", "tf2onnx", "threadpoolctl"}

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 import numpy as np
@@ -47,6 +47,8 @@ class Speaker:
     phones: list[SpokenPhone]
     words: list[Interval]
     channel: int | None = None
+    # The phones of each of the others who are heard on that channel.
+    other_voices: Sequence[list[SpokenPhone]] = field(default=(), compare=False)
 
 
 def read_speakers(
@@ -69,7 +71,19 @@ def read_speakers(
     if channel is None:
         channels = own_channels(audio, [speaker.phones for speaker in everybody])
         everybody = [replace(each, channel=own) for each, own in zip(everybody, channels, strict=True)]
-    return everybody[: len(chosen)]
+    # Whoever gives a channel has picked it for the tiers that they chose.
+    heard = everybody if channel is None else everybody[: len(chosen)]
+    return [
+        replace(
+            each,
+            other_voices=[
+                other.phones
+                for other in heard
+                if other is not each and (each.channel is None or other.channel in (None, each.channel))
+            ],
+        )
+        for each in everybody[: len(chosen)]
+    ]
 
 
 def in_audio_time(grid: TextGrid, audio: FilePath) -> TextGrid:

@@ -1,6 +1,7 @@
 """Which recordings a command reads, and a name for each result that no other result or input has."""
 
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from pathlib import Path
 
 from phonoscope.files import find_files
 from phonoscope.formats.audio import AUDIO_SUFFIXES
+
+_MAX_NAME_BYTES = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +85,12 @@ def result_stems(places: Sequence[Path]) -> list[Path]:
         taken.add(_folded(stem))
         stems.append(stem)
     return stems
+
+
+def file_name(text: str) -> str:
+    """A user's text as part of a file's name: no path, not hidden, and short enough on any system."""
+    plain = re.sub(r'[\0-\x1f\x7f<>:"/\\|?*]', "_", text)
+    return plain.encode(errors="replace")[-_MAX_NAME_BYTES:].decode(errors="ignore").lstrip(". ")
 
 
 def _below_common_folder(sources: list[Path]) -> dict[Path, Path]:

@@ -33,12 +33,26 @@ class Output:
 
     @property
     def colour(self) -> bool:
-        return self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return self.is_terminal and wants_colour()
 
     def open(self, job: Job) -> AbstractContextManager[IO[bytes]]:
         if job.result is None:
             return nullcontext(sys.stdout.buffer)
         return atomic_write(job.result, "wb") if self.is_shared else self.results.write(job.result, "wb")
+
+
+def wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def table_path(batch: Batch, results: Results, out: Path, name: str) -> Path:
+    """For one table of the whole batch: `out` itself if it is named as one, or else `name` inside it."""
+    if out.suffix.lower() != ".csv" or os.path.isdir(out):  # noqa: PTH112
+        _check_folder(out)
+        out /= name
+    batch.protect_inputs([out])
+    results.check(out)
+    return out
 
 
 def choose_output(
@@ -51,8 +65,8 @@ def choose_output(
         named = formats.get(out.suffix.lower())
     if named and format and format != named:
         raise SettingsError(f"--format {format} doesn't match the name {out}")
-    if out and not named and os.path.isfile(out):  # noqa: PTH113
-        raise OutputError(f"{out}: is a file, and --out needs a folder")
+    if out and not named:
+        _check_folder(out)
     is_terminal = out is None and sys.stdout.isatty()
     format = format or named or (formats[".txt"] if is_terminal else next(iter(suffixes)))
     is_shared = out is None and not batch.is_one_file
@@ -86,6 +100,11 @@ def write_each(
     sys.stdout.flush()
     if output.out and batch.jobs and sys.stderr.isatty():
         say(f"{done_count} of {len(batch.jobs)} done, in {output.out}")
+
+
+def _check_folder(out: Path) -> None:
+    if os.path.isfile(out):  # noqa: PTH113
+        raise OutputError(f"{out}: is a file, and --out needs a folder")
 
 
 def _placed(job: Job, output: Output, spooled: Path | None, plot: bool) -> Job:

@@ -16,6 +16,7 @@ import numpy as np
 
 from phonoscope.errors import OutputError, PhonoscopeError, SettingsError
 from phonoscope.formats.audio import AudioFile
+from phonoscope.front_end.resampling import Resampler
 from phonoscope.progress import printable
 from phonoscope.workers import GROUP_BYTES, core_count, run_jobs
 
@@ -48,6 +49,12 @@ class Report:
         if audio.warning and audio.warning not in self.messages:
             self.messages.append(audio.warning)
 
+    def speech(self, audio: AudioFile) -> Iterator[np.ndarray]:
+        """As `blocks`, at 16 kHz."""
+        resampler = Resampler(audio.sample_rate)
+        yield from map(resampler.push, self.blocks(audio))
+        yield resampler.finish()
+
 
 class Batch:
     """`other_inputs` are the files and folders of other options, which no result may replace either."""
@@ -64,7 +71,9 @@ class Batch:
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
 
-    def check_grids(self, grids: Path | None) -> None:
+    def check_grids(self, grids: Path | None, tier: str | None = None) -> None:
+        if tier is not None and not grids:
+            raise SettingsError("--tier goes with --phones")
         if grids and not self.is_one_file and not grids.is_dir():
             raise SettingsError(
                 "for several recordings, --phones must be the folder that holds their TextGrids"

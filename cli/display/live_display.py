@@ -1,6 +1,7 @@
-"""The terminal display of `listen`: level, formants, forecast, and each feature's meter and history."""
+"""The terminal display of `listen`: level, formants, forecast, phones, and a lane for each feature."""
 
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -13,10 +14,13 @@ from rich.text import Text
 
 from phonoscope.columns import FORECASTS, NOT_FEATURES
 from phonoscope.feature_guide import load_guide
-from phonoscope.frames import Forecast, Frames
+from phonoscope.frames import Forecast, Frames, HeardPhone
 from phonoscope.listening.microphone import Device, Microphone
 from phonoscope.progress import printable
+from phonoscope.transcription.phrases import phrases
 from phonoscope.voice.tracker import VOICE_COLUMNS
+
+from .transcript import SURE_CONFIDENCE
 
 REFRESH_S = 1 / 15
 FRAMES_PER_CELL = 5
@@ -34,7 +38,9 @@ _UNLISTED = {"group": "Other", "sounds": ""}
 class Dashboard:
     """The latest frames, as lines of text that keep their places."""
 
-    def __init__(self, columns: Sequence[str]) -> None:
+    def __init__(self, columns: Sequence[str], phones: bool = False) -> None:
+        self._shows_phones = phones
+        self._phones: deque[HeardPhone] = deque(maxlen=HISTORY_CELLS)
         self._positions = {name: position for position, name in enumerate(columns)}
         guide = load_guide()
         others = [name for name in columns if name not in NOT_FEATURES]
@@ -48,6 +54,7 @@ class Dashboard:
             self._recent[:-count] = self._recent[count:]
             self._recent[-count:] = frames.table[-count:]
         self._frame_count += len(frames)
+        self._phones += frames.phones
         if frames.forecasts:
             self._forecast = frames.forecasts[-1]
 
@@ -59,10 +66,25 @@ class Dashboard:
             Text(warning, "bold red"),
             self._measures_line(),
             self._forecast_line(),
+            *([self._phones_line(width)] if self._shows_phones else []),
             Text(),
             *self._lane_lines(width, height - _HEADER_LINES),
         ]
         return Text("\n", no_wrap=True, overflow="crop").join(lines)
+
+    def _phones_line(self, width: int) -> Text:
+        """The newest that fit, with a bar between phrases."""
+        line, pieces = Text("Phones:"), []
+        for phrase in phrases(self._phones):
+            pieces.append(Text(" |", "dim"))
+            for phone in phrase:
+                pieces.append(
+                    Text(f" {phone.label}", "bold" if phone.confidence >= SURE_CONFIDENCE else "dim")
+                )
+        first, used = len(pieces), len(line)
+        while first > 1 and (used := used + pieces[first - 1].cell_len) <= width:
+            first -= 1
+        return Text.assemble(line, *pieces[first:])
 
     def _now(self, column: str) -> float:
         return float(np.nan_to_num(self._recent[-1, self._positions[column]]))
@@ -122,9 +144,9 @@ def _meter(share: float, cell_count: int, colour: str) -> Text:
 
 
 class LiveDisplay:
-    def __init__(self, live: Live, columns: Sequence[str], microphone: Microphone, title: str) -> None:
+    def __init__(self, live: Live, dashboard: Dashboard, microphone: Microphone, title: str) -> None:
         self._live = live
-        self._dashboard = Dashboard(columns)
+        self._dashboard = dashboard
         self._microphone = microphone
         self._title = title
         self._drawn_at = 0.0
@@ -139,9 +161,11 @@ class LiveDisplay:
 
 
 @contextmanager
-def live_display(columns: Sequence[str], microphone: Microphone, title: str) -> Iterator[LiveDisplay]:
+def live_display(
+    columns: Sequence[str], microphone: Microphone, title: str, phones: bool
+) -> Iterator[LiveDisplay]:
     with Live(console=Console(), screen=True, auto_refresh=False) as live:
-        yield LiveDisplay(live, columns, microphone, title)
+        yield LiveDisplay(live, Dashboard(columns, phones), microphone, title)
 
 
 def losses(microphone: Microphone) -> str:

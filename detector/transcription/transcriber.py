@@ -1,5 +1,7 @@
 """16 kHz samples in, phones out: the one decoder of files, microphones and sockets."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
 from ..bundle import Bundle
@@ -40,6 +42,12 @@ class Transcriber:
     def finish(self) -> list[HeardPhone]:
         self._steps.finish()
         return self._read(last=True)
+
+    def phones_in(self, blocks: Iterable[np.ndarray]) -> Iterator[HeardPhone]:
+        """Those of a whole recording, each as it becomes final."""
+        for block in blocks:
+            yield from self.push(block)
+        yield from self.finish()
 
     @property
     def phone_logits(self) -> np.ndarray:

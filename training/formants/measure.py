@@ -13,6 +13,7 @@ import parselmouth
 from phonoscope.formats.audio import read_speech
 from phonoscope.timing import HOP_S, SAMPLE_RATE, frame_times
 from phonoscope.voice.tracker import measure_voice
+from phonoscope.voice.trajectories import complete_frames, frames_within, trajectories
 from phonoscope.workers import Advance, run_jobs
 
 from ..cache import cached_array, digest
@@ -81,14 +82,11 @@ def measure_vowels(
 
 
 def _measure(tracker: Tracker, job: _RecordedVowels, advance: Advance) -> np.ndarray:
-    formants = tracker(job.recording)
-    formants = formants[np.isfinite(formants).all(axis=1)]
+    track = complete_frames(tracker(job.recording))
     measured = np.full((len(job.spans_s), len(MEANS + TRAJECTORIES)), np.nan)
-    shares = np.array(TRAJECTORY_PERCENTS) / 100
     for row, (start_s, end_s) in enumerate(job.spans_s):
-        times_s, *tracks = formants[slice(*np.searchsorted(formants[:, 0], (start_s, end_s)))].T
-        if len(times_s):
-            points = [np.interp(start_s + shares * (end_s - start_s), times_s, hertz) for hertz in tracks]
-            measured[row] = np.concatenate([np.mean(tracks, axis=1), *points])
+        if len(frames := frames_within(track, start_s, end_s)):
+            points = trajectories(frames, start_s, end_s, TRAJECTORY_PERCENTS)
+            measured[row] = np.concatenate([np.mean([*frames.T[1:]], axis=1), *points])
     advance(job.size)
     return measured
