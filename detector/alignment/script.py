@@ -10,7 +10,7 @@ from ..errors import BundleError, LabelError
 from ..manifest import Manifest
 from ..phonology import is_silence, is_unknown_word, parse_phone
 from ..text.words import Word
-from .phone_evidence import as_dental, likeness_matrix
+from .phone_evidence import as_dental, likeness, likeness_matrix
 
 UNKNOWN_WORD = "spn"
 # The first columns of the scores. The model's own sounds follow, and then the transcript's labels.
@@ -43,13 +43,11 @@ class Script:
         phones = [label for label in labels if not is_silence(label) and not is_unknown_word(label)]
         for label in phones:
             parse_phone(label)  # A mistake is named as it was typed.
-        sounds = _sounds(manifest.phones)
-        scored = list(dict.fromkeys([*sounds, *phones]))
-        self.sounds = range(FIRST_SOUND, FIRST_SOUND + len(sounds))
+        sounds = _sounds_matrix(manifest.phones)
+        self.sounds = range(FIRST_SOUND, sounds.shape[1])
         self.column_of = {label: PAUSE if is_silence(label) else UNKNOWN for label in labels}
-        self.column_of |= {label: column for column, label in enumerate(scored, FIRST_SOUND)}
-        matrix = likeness_matrix(scored, manifest.phones)
-        self.matrix = np.insert(matrix, STRAY, matrix[:, UNKNOWN], 1)
+        self.column_of |= {label: column for column, label in enumerate(phones, self.sounds.stop)}
+        self.matrix = np.column_stack([sounds, *(likeness(label, manifest.phones) for label in phones)])
         # Of the first pronunciations, end to end.
         self.columns = np.array(
             [self.column_of[each] for slot in self.slots for each in slot.pronunciations[0]]
@@ -71,6 +69,7 @@ def _slots(words: Sequence[Word], whole: bool) -> Iterator[Slot]:
 
 
 @lru_cache(maxsize=8)
-def _sounds(classes: Sequence[str]) -> list[str]:
-    """Without length, aspiration and the like, which a label's score doesn't tell apart either."""
-    return list({as_dental(name).base: name for name in reversed(classes[1:])}.values())
+def _sounds_matrix(classes: Sequence[str]) -> np.ndarray:
+    """[classes, columns] up to the labels'. A sound is a class without length, aspiration and the like."""
+    matrix = likeness_matrix({as_dental(name).base: name for name in reversed(classes[1:])}.values(), classes)
+    return np.insert(matrix, STRAY, matrix[:, UNKNOWN], 1)

@@ -196,6 +196,16 @@ def test_the_way_is_found_back_after_text_that_is_not_said(talk, place, repeats,
         ]
 
 
+def test_phrases_that_are_each_said_several_times_stay_in_step():
+    words, samples, said = align_words(SPEECH, WORDS).words, [], []
+    for first in np.repeat([0, 5, 9, 2, 0, 9, 5, 2], [9, 7, 12, 8, 6, 11, 9, 10]):
+        start, end = (round(16000 * time_s) for time_s in (words[first].start, words[first + 3].end))
+        offset_s = (sum(map(len, samples)) - start) / 16000
+        said += [(WORDS[index], words[index].start + offset_s) for index in range(first, first + 4)]
+        samples += [SPEECH[start:end], np.zeros(4800, np.float32)]
+    assert share_in_place(align_words(np.concatenate(samples), [word for word, _ in said]), said) > 0.95
+
+
 def test_a_long_wrong_text_is_refused(talk):
     evidence, _, bundle = talk
     with pytest.raises(LabelError, match="doesn't fit"):
