@@ -58,7 +58,7 @@ class _Chains:
         """For a match that begins at each of these phones."""
         own = self.scores[low:high]
         entries = np.maximum(np.maximum.accumulate(own), self.scores[:low].max(initial=-np.inf)) - JUMP_COST
-        for end in np.flatnonzero(own > entries):
+        for end in np.flatnonzero(own > entries).tolist():
             near = np.arange(max(0, end - _SLACK_PHONES), min(len(own), end + _SLACK_PHONES + 1))
             entries[near] = np.maximum(entries[near], own[end] - _COST_PER_PHONE * np.abs(near - end))
         return entries

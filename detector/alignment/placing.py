@@ -92,7 +92,9 @@ def _next_window(anchors: list[Anchor], left: range, script: Script, next_slot: 
     elif not ahead and len(left) <= _MAX_WINDOW_FRAMES:
         last, due = left.stop, script.phone_count
     else:
-        last, due = left.start + _MAX_WINDOW_FRAMES, 0
+        # The next window is left room to reach the anchor from well before it.
+        room = (ahead.last_frame if ahead else left.stop) - _MAX_WINDOW_FRAMES // 2
+        last, due = min(left.start + _MAX_WINDOW_FRAMES, room), 0
         reached = anchors[closing - 1].last_phone if closing else 0
         can_wait = ahead is not None and ahead.first_phone - reached < _MAX_WAITING_PHONES
 
