@@ -22,6 +22,7 @@ COMMANDS = (
     "listen",
     "serve",
     "align",
+    "assess",
     "corpus",
     "train",
     "evaluate",

@@ -8,21 +8,25 @@ from .errors import PhonoscopeError
 
 if TYPE_CHECKING:
     from .alignment.aligner import AlignedPhone, align
+    from .assessing import Assessment, WordScore, assess, score_phones
     from .detection import detect
     from .frames import Forecast, Frames, HeardPhone
-    from .phone_scores import PhoneScore, score_phones
+    from .phone_scores import PhoneScore
     from .stream import Stream
     from .transcribing import transcribe
 
 __all__ = [
     "AlignedPhone",
+    "Assessment",
     "Forecast",
     "Frames",
     "HeardPhone",
     "PhoneScore",
     "PhonoscopeError",
     "Stream",
+    "WordScore",
     "align",
+    "assess",
     "detect",
     "score_phones",
     "transcribe",
@@ -32,12 +36,15 @@ __all__ = [
 _MODULES = {
     "AlignedPhone": "alignment.aligner",
     "align": "alignment.aligner",
+    "assess": "assessing",
+    "Assessment": "assessing",
+    "WordScore": "assessing",
     "detect": "detection",
     "Forecast": "frames",
     "Frames": "frames",
     "HeardPhone": "frames",
     "PhoneScore": "phone_scores",
-    "score_phones": "phone_scores",
+    "score_phones": "assessing",
     "Stream": "stream",
     "transcribe": "transcribing",
 }

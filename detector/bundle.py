@@ -16,6 +16,7 @@ MANIFEST = "manifest.json"
 FLOAT_SUFFIX = ".onnx"
 INT8_SUFFIX = ".int8.onnx"  # Such a file is run in place of the other, where there is one.
 FORMANT_CLASSIFIER = "formants.onnx"
+SCORER = "scorer.onnx"
 
 onnxruntime.disable_telemetry_events()  # Windows has a channel of its own, which `offline` doesn't close.
 
@@ -46,6 +47,10 @@ class Bundle:
     @cached_property
     def formant_classifier(self) -> onnxruntime.InferenceSession:
         return open_session(self.file(FORMANT_CLASSIFIER))
+
+    @cached_property
+    def scorer(self) -> onnxruntime.InferenceSession:
+        return open_session(self.file(SCORER))
 
     def file(self, name: str) -> Path:
         path = self.folder / name

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,13 +30,33 @@ class HeardPhone:
     confidence: float
 
 
+class Source(NamedTuple):
+    """The 16 kHz audio behind some frames. Scoring needs the phone network, which a stream doesn't run."""
+
+    model: Path
+    first_sample: int
+    last_sample: int
+    blocks: list[np.ndarray]
+
+    @staticmethod
+    def joined(parts: Sequence["Source | None"]) -> "Source | None":
+        """None unless each goes on where the one before ends."""
+        kept = [part for part in parts if part]
+        if len(kept) < len(parts) or any(
+            one.last_sample != other.first_sample for one, other in pairwise(kept)
+        ):
+            return None
+        blocks = [block for part in kept for block in part.blocks]
+        return Source(kept[0].model, kept[0].first_sample, kept[-1].last_sample, blocks)
+
+
 class Frames:
     """`frames["nasal"]` is a NumPy column, and `len(frames)` the number of rows.
 
     `table` is float64 [rows, columns], with NaN where a value is empty.
     """
 
-    __slots__ = ("columns", "forecasts", "phones", "table")
+    __slots__ = ("columns", "forecasts", "phones", "source", "table")
 
     def __init__(
         self,
@@ -46,6 +69,7 @@ class Frames:
         self.table = table
         self.forecasts = forecasts
         self.phones = list(phones)
+        self.source: Source | None = None
 
     @classmethod
     def concatenate(cls, parts: Sequence["Frames"]) -> "Frames":
@@ -53,7 +77,9 @@ class Frames:
             return parts[0]
         forecasts = [forecast for part in parts for forecast in part.forecasts]
         phones = [phone for part in parts for phone in part.phones]
-        return cls(parts[0].columns, np.concatenate([part.table for part in parts]), forecasts, phones)
+        frames = cls(parts[0].columns, np.concatenate([part.table for part in parts]), forecasts, phones)
+        frames.source = Source.joined([part.source for part in parts])
+        return frames
 
     def __getitem__(self, column: str) -> np.ndarray:
         if column not in self.columns:

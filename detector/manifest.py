@@ -96,6 +96,24 @@ class ForecastRules(msgspec.Struct, frozen=True):
     vowel_gate: float = -1.75  # The columns are filled while the log odds of a vowel are above this.
 
 
+class LengthSettings(msgspec.Struct, frozen=True):
+    """The log odds that a phone is long, and those past which a label's length is a mistake."""
+
+    weights: Annotated[tuple[float, ...], msgspec.Meta(min_length=9, max_length=9)] = (-1.5, 5, *[0] * 7)
+    surely_short: float = -2.5
+    surely_long: float = 3.0
+
+
+class ScorerSettings(msgspec.Struct, frozen=True):
+    """What goes with `scorer.onnx`. The defaults are for the rule that judges bundles without one."""
+
+    inputs_version: int = 0
+    threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.5  # A lower score gets a note.
+    confused: tuple[tuple[str, str], ...] = ()  # Sounds that the phone head can't tell apart.
+    vowel_length: LengthSettings = LengthSettings()
+    consonant_length: LengthSettings = LengthSettings()
+
+
 class HeldOut(msgspec.Struct, frozen=True):
     """What was kept from training and calibration, within the languages trained on."""
 
@@ -125,6 +143,7 @@ class Manifest(msgspec.Struct, frozen=True):
     phone_shares: tuple[float, ...] = ()  # Of training frames; the first of both is silence.
     decoder: DecoderSettings = DecoderSettings()
     forecast: ForecastRules = ForecastRules()
+    scorer: ScorerSettings | None = None
     formant_classifier: dict[str, str | float] | None = None
     scores: dict[str, Any] = {}
 

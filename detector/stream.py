@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from .bundle import Model, aligning_model, load_bundle
 from .columns import FORECASTS, FORMANT_RETROFLEX, MEASURES, choose_columns
 from .errors import AudioError, SettingsError
-from .frames import Frames
+from .frames import Frames, Source
 from .front_end.resampling import Resampler, check_sample_rate
 from .front_end.samples import Mixer
 from .inference.forecast import Forecaster
@@ -17,13 +17,15 @@ from .inference.rows import fill_features, fill_measures
 from .inference.steps import Steps, lookahead_s
 from .inference.vowel_summary import FormantRetroflex
 from .manifest import FEATURE_HEAD
-from .timing import HOP_SAMPLES
+from .timing import HOP_SAMPLES, SAMPLE_RATE
 from .transcription.inventory import Inventory
 from .transcription.transcriber import Transcriber
 from .voice.tracker import VOICE_COLUMNS, VoiceTracker
 
 # Longer chunks are taken in parts, so that memory is bounded and the work stays in the processor's cache.
 BLOCK_S = 8
+# For so long, frames with every feature hold their audio for `score_phones`: 58 MB at most.
+_SOURCE_SAMPLES = 15 * 60 * SAMPLE_RATE
 _NO_VOICE = np.zeros((0, len(VOICE_COLUMNS)), np.float32)
 
 
@@ -67,6 +69,7 @@ class Stream:
         self.lookahead_s = lookahead_s(spec)
         self._first_feature = spec.outputs(FEATURE_HEAD).start
         self._finished = False
+        self._source = Source(bundle.folder, 0, 0, []) if wanted.issuperset(manifest.features) else None
 
         self._width = len(bundle.columns)
         self._feature_count = len(manifest.features)
@@ -137,6 +140,10 @@ class Stream:
             if self._classifier is not None:
                 self._classifier.predict(voice, table[:, self._vowel_column] > 0.5, table[:, -1])
         frames = Frames(self.columns, table if self._kept is None else table.take(self._kept, 1), forecasts)
+        if (source := self._source) and source.last_sample < _SOURCE_SAMPLES:
+            blocks = [] if samples is None else [samples.copy()]
+            end = source.last_sample + sum(map(len, blocks))
+            frames.source = self._source = Source(source.model, source.last_sample, end, blocks)
         if self._transcriber is not None:
             frames.phones = self._transcriber.finish() if samples is None else self._transcriber.push(samples)
         return frames

@@ -63,14 +63,14 @@ class Conversation:
     async def _converse(self) -> CloseCode:
         assert self._connection.request
         session = Session(parse_request(self._connection.request.path), self._settings)
-        await self._send([session.ready()])
+        await self._send([session.ready(self._scorer.languages)])
         end = await self._receive_until_stopped(session)
         self._outbox += session.finish()
         if end is None:
             self._outbox.append(session.done("shutdown"))
             return CloseCode.GOING_AWAY
-        if end.ipa is not None:
-            self._outbox.append(await self._scorer.score(session.utterance(), end.ipa))
+        if end.ipa is not None or end.text is not None:
+            self._outbox.append(await self._scorer.score(session.utterance(), end))
         self._outbox.append(session.done("end"))
         return CloseCode.NORMAL_CLOSURE
 

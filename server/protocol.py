@@ -35,11 +35,20 @@ class StreamRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     channel: int | None = None
     columns: str | None = None
     phones: bool = False
+    languages: bool = False
 
 
 class End(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     type: Literal["end"]
     ipa: str | None = None
+    text: str | None = None
+    language: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.ipa is not None and self.text is not None:
+            raise ProtocolError("`end` takes `ipa` or `text`, not both")
+        if self.text is not None and not self.language:
+            raise ProtocolError('`text` needs its `language`, such as "en"')
 
 
 def query_of(target: str) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """One client's stream, with no I/O: bytes in, messages out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Session:
     def duration_s(self) -> float:
         return self._sample_count / self._request.sample_rate
 
-    def ready(self) -> bytes:
+    def ready(self, languages: Mapping[str, str] | None = None) -> bytes:
         return message(
             "ready",
             version=VERSION,
@@ -42,6 +42,7 @@ class Session:
             hop_s=HOP_S,
             lookahead_s=self._stream.lookahead_s,
             max_scored_s=self._max_scored_s,
+            **({"languages": languages} if self._request.languages else {}),
         )
 
     def receive(self, data: bytes) -> Iterator[Iterable[bytes]]:

@@ -1,10 +1,12 @@
 """Where `detect` gets a recording's phones: from a TextGrid, or by aligning what was meant."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from phonoscope.alignment.aligner import align_audio, transcript_words
-from phonoscope.bundle import aligning_model
+from phonoscope.alignment.aligner import align_evidence, transcript_words
+from phonoscope.alignment.phone_evidence import Evidence
+from phonoscope.bundle import aligning_model, load_bundle
 from phonoscope.errors import LabelError, SettingsError
 from phonoscope.formats.tiers import Interval, in_words
 from phonoscope.speakers import Speaker, read_speakers
@@ -13,6 +15,8 @@ from phonoscope.text.words import Word
 from .jobs import Job
 from .runner import Report
 
+Listen = Callable[[int | None], Evidence]  # from a channel to what the phone network hears on it
+
 
 @dataclass(frozen=True, slots=True)
 class PhoneSource:
@@ -20,15 +24,17 @@ class PhoneSource:
     tier: str | None
     words: list[Word]
     must_fit: bool  # wrong IPA is what a teacher looks for; a wrong text is a mix-up of files
+    language: str | None = None
 
     def speakers(
-        self, audio: Path, job: Job, model: str, channel: int | None, report: Report
+        self, audio: Path, job: Job, channel: int | None, model: str, report: Report, listen: Listen
     ) -> list[Speaker]:
         """`audio` is the job's recording, where it can be read again. Doubtful stretches are reported."""
         if self.grids:
             return read_speakers(audio, job.grid_in(self.grids), self.tier, channel)
         try:
-            alignment = align_audio(audio, None, self.words, aligning_model(model), channel, self.must_fit)
+            bundle = load_bundle(aligning_model(model))
+            alignment = align_evidence(listen(channel), self.words, bundle, self.must_fit)
         except LabelError as error:
             raise LabelError(f"{audio}: {error}") from error
         for each in alignment.doubtful:
@@ -48,7 +54,7 @@ def phone_source(
     language: str | None,
     lexicon: Path | None,
 ) -> PhoneSource:
-    if text is None and (language or lexicon):
+    if text is None and (lexicon or (language and ipa is None and not grids)):
         raise SettingsError("--language and --lexicon go with --text")
     if tier is not None and not grids:
         raise SettingsError("--tier goes with --phones")
@@ -57,5 +63,5 @@ def phone_source(
     if text is not None and not language:
         raise SettingsError("--text needs --language")
     if grids:
-        return PhoneSource(grids, tier, [], must_fit=False)
-    return PhoneSource(None, None, transcript_words(ipa, text, language, lexicon), must_fit=ipa is None)
+        return PhoneSource(grids, tier, [], False, language)
+    return PhoneSource(None, None, transcript_words(ipa, text, language, lexicon), ipa is None, language)

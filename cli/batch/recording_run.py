@@ -6,10 +6,12 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cache
 from typing import IO, TYPE_CHECKING
 
-from phonoscope.bundle import load_bundle
+from phonoscope.bundle import aligning_model, load_bundle
 from phonoscope.columns import NOT_FEATURES
+from phonoscope.detection import speech_blocks
 from phonoscope.errors import SettingsError
 from phonoscope.files import rereadable
 from phonoscope.formats.audio import AudioFile
@@ -18,6 +20,7 @@ from phonoscope.formats.feature_tiers import TierWriter
 from phonoscope.formats.tiers import SpokenPhone
 from phonoscope.frames import Frames
 from phonoscope.phone_scores import score_as_they_come
+from phonoscope.phonology import is_silence
 from phonoscope.stream import Stream
 from phonoscope.timing import HOP_S
 from phonoscope.voice.tracker import VOICE_COLUMNS
@@ -136,19 +139,32 @@ def _write_phones(
     source: "PhoneSource", options: Options, output: Output, job: Job, report: Report
 ) -> tuple[_Reading, list[SpokenPhone]]:
     """Each channel that has speakers is read by itself, side by side, so that rows come in order of time."""
+    from phonoscope.alignment.phone_evidence import StoredEvidence
+    from phonoscope.assessing import judge_phones, with_verdicts
+    from phonoscope.assessment.verdicts import Verdict
+
     from ..display.phone_report import csv_rows, json_lines, table_rows
 
     columns = options.columns or [*_features(load_bundle(options.model).columns), "intensity", *VOICE_COLUMNS]
     with ExitStack() as stack:
         path = stack.enter_context(rereadable(job.source))
-        by_channel: dict[int | None, list[SpokenPhone]] = {}
-        for speaker in source.speakers(path, job, options.model, options.channel, report):
+
+        @cache
+        def listen(channel: int | None) -> StoredEvidence:
+            bundle = load_bundle(aligning_model(options.model))
+            return stack.enter_context(StoredEvidence(bundle, speech_blocks(path, None, channel)))
+
+        by_channel: dict[int | None, list[tuple[SpokenPhone, Verdict]]] = {}
+        for speaker in source.speakers(path, job, options.channel, options.model, report, listen):
+            spoken = [each for each in speaker.phones if not is_silence(each.label)]
+            # All are judged, so that a verdict is the same whatever stretch is shown.
+            verdicts = judge_phones(listen(speaker.channel), spoken, source.language, options.model)
             by_channel.setdefault(speaker.channel, []).extend(
-                each
-                for each in speaker.phones
+                (each, verdict)
+                for each, verdict in zip(spoken, verdicts, strict=True)
                 if options.start_s <= max(each.start, 0) and each.end <= options.end_s
             )
-        phones = [phone for own in by_channel.values() for phone in own]
+        phones = [phone for own in by_channel.values() for phone, _ in own]
         plotted = next(iter(by_channel)) if len(by_channel) == 1 else None
         if job.plot:
             by_channel.setdefault(plotted, [])
@@ -157,7 +173,9 @@ def _write_phones(
             audio = stack.enter_context(AudioFile(path, channel))
             readings[channel] = _Reading(audio, options, columns, bool(job.plot) and channel == plotted)
             frames = readings[channel].frames(report, 1 / len(by_channel))
-            scores.append(score_as_they_come(frames, sorted(own, key=lambda phone: phone.start)))
+            own.sort(key=lambda pair: pair[0].start)
+            rows = score_as_they_come(frames, [phone for phone, _ in own])
+            scores.append(with_verdicts(rows, [verdict for _, verdict in own], options.model))
         reading = readings.get(plotted) or readings[channel]
         with output.open(job) as file:
             name = str(job.source) if output.is_shared else None

@@ -27,7 +27,7 @@ _HEARD_CELLS = 32
 
 def csv_rows(file: IO[bytes], features: Sequence[str], source: str | None) -> Callable[[PhoneScore], None]:
     """Writes the header, and gives the function that writes a row. So do the two below."""
-    names = ["label", *_TIMES, *_VOICE, *features, "note", "speaker", "word"]
+    names = ["label", *_TIMES, *_VOICE, *features, "note", "speaker", "word", "score", "heard"]
     file.write(encoded(csv_line(names if source is None else [*names, "file"])))
 
     def write(score: PhoneScore) -> None:
@@ -35,7 +35,14 @@ def csv_rows(file: IO[bytes], features: Sequence[str], source: str | None) -> Ca
         cells = [
             "" if math.isnan(value) else f"{value:.{_decimals(name)}f}" for name, value in numbers.items()
         ]
-        texts = [score.note, score.speaker, score.word, *[source or ""] * (source is not None)]
+        texts = [
+            score.note,
+            score.speaker,
+            score.word,
+            _score_cell(score, 3),
+            score.heard,
+            *[source or ""] * (source is not None),
+        ]
         file.write(encoded(csv_line([score.label, *cells, *texts])))
 
     return write
@@ -59,7 +66,7 @@ def table_rows(
         if any(getattr(phone, name) for phone in phones)
     }
     header = "".join(_padded(name, width + 1) for name, width in widths.items())
-    header += _table_line("start", "ms", "phone", ["F1", "F2", "F3"], "heard") + "differs from its label"
+    header += _table_line("start", "ms", "phone", ["F1", "F2", "F3"], "features") + "score  note"
     file.write(encoded(f"{styled(printable(title), BOLD, colour)}\n{styled(header, FAINT, colour)}\n"))
 
     def write(score: PhoneScore) -> None:
@@ -71,11 +78,16 @@ def table_rows(
         line += _table_line(
             f"{score.start:.2f}", f"{score.duration * 1000:.0f}", score.label, formants, heard
         )
+        line += f"{_score_cell(score, 2):>5}  "
         file.write(
             encoded((line + styled(score.note, WARNING, colour) if score.note else line.rstrip()) + "\n")
         )
 
     return write
+
+
+def _score_cell(row: PhoneScore, decimals: int) -> str:
+    return "" if math.isnan(row.score) else f"{row.score:.{decimals}f}"
 
 
 def _table_line(start: str, duration: str, label: str, formants: list[str], heard: str) -> str:

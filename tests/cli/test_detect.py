@@ -268,7 +268,7 @@ def test_ipa_and_text_are_aligned_first(detect, speech):
     Path("lexicon.tsv").write_text("she\tʃ i\n", "utf-8")
     by_ipa = detect("a.wav", "--ipa", "ʃ i").stdout
     by_text = detect("a.wav", "--text", "She!", "--language", "en", "--lexicon", "lexicon.tsv").stdout
-    assert by_ipa.replace(",ʃ i\n", ",she\n") == by_text.lower()
+    assert by_ipa.replace(",ʃ i,", ",she,") == by_text.lower()
     hiss, vowel = csv.DictReader(io.StringIO(by_ipa))
     assert float(hiss["sibilant"]) > 0.5 > float(vowel["sibilant"])
 

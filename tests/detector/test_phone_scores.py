@@ -14,11 +14,17 @@ def steady(**columns):
 
 
 def test_a_row_says_what_was_heard_instead():
-    frames = steady(speech=1, stop=0.9, dental=0.81, retroflex=0.02, f1=[np.nan] * 10 + [300] * 10)
+    frames = steady(speech=1, stop=0.9, dental=0.98, retroflex=0.01, f1=[np.nan] * 10 + [300] * 10)
     wrong, right = phonoscope.score_phones(
         frames, [Interval(0.05, 0.15, label) for label in ("ʈ", "sil", "t̪")]
     )
-    assert str(wrong) == "ʈ: heard dental, 0.81; not retroflex, 0.98"
+    assert str(wrong) == "ʈ: sounded like t: curl your tongue's tip back"
+    assert [(each.feature, each.heard) for each in wrong.differences] == [
+        ("dental", True),
+        ("retroflex", False),
+    ]
+    assert (wrong.heard, right.heard) == ("t", "t̪")
+    assert wrong.score < 0.5 < right.score
     assert (right.differences, right.duration, right.f1) == ((), 0.1, 300)
     assert right.features["stop"] == pytest.approx(0.9)
     assert np.isnan(right.f0)
@@ -27,7 +33,7 @@ def test_a_row_says_what_was_heard_instead():
 @pytest.mark.parametrize(
     ("phone", "note"),
     [
-        (Interval(0, 0.1, "a"), "not speech, 1.00"),
+        (Interval(0, 0.1, "a"), "left out"),
         (Interval(0, 0.1, "what"), "label not understood"),
         (Interval(5, 6, "a"), "outside the recording"),
     ],
@@ -57,5 +63,5 @@ def test_wrong_labels_on_real_speech_are_caught_and_right_ones_mostly_pass(data)
 
 
 def test_voicing_that_spills_in_from_the_edges_is_still_missing():
-    frames = steady(speech=1, voiced=[0.9] * 6 + [0.1] * 8 + [0.9] * 6)
-    assert phonoscope.score_phones(frames, [Interval(0.04, 0.17, "b")])[0].note == "not voiced, 0.90"
+    frames = steady(speech=1, voiced=[0.9] * 6 + [0.001] * 8 + [0.9] * 6)
+    assert phonoscope.score_phones(frames, [Interval(0.06, 0.16, "b")])[0].heard == "p"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from phonoscope.formats.textgrids import Interval
 from phonoscope.frames import Frames
-from phonoscope.phone_scores import score_as_they_come, score_phones
+from phonoscope.phone_scores import measure_phones, score_as_they_come
 from phonoscope.timing import frame_times
 
 COLUMNS = ("time", "vowel", "nasal")
@@ -17,5 +17,5 @@ def test_phones_scored_as_the_frames_come_equal_those_of_the_whole(spans, cuts):
     pieces = (Frames(COLUMNS, part, []) for part in np.split(TABLE, sorted(cuts)))
     scores = [*score_as_they_come(pieces, phones)]
     assert repr(scores) == repr(
-        score_phones(Frames(COLUMNS, TABLE, []), phones)
+        measure_phones(Frames(COLUMNS, TABLE, []), phones)
     )  # repr, since NaN is not NaN
