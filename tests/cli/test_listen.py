@@ -59,6 +59,25 @@ def test_speech_comes_out_as_json_lines_and_ctrl_c_saves_the_recording(microphon
     assert ahead and all(line["time"] > after["time"] for line, after in ahead)
 
 
+def test_phone_events_are_the_transcription_of_the_recording(microphone, tmp_path):
+    spoken, recording = tmp_path / "spoken.wav", tmp_path / "heard.wav"
+    soundfile.write(spoken, speech(2), 16000)
+    options = "--format", "jsonl", "--phones", "--columns", "f0", "--record", recording
+    with (tmp_path / "out").open("w+") as out:
+        process = microphone.start(*PHONOSCOPE, "listen", *options, stdout=out)
+        read_until(process.stderr, "muted")
+        microphone.play(spoken)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=30)
+        out.seek(0)
+        events = [(line["type"], line["label"]) for line in map(json.loads, out) if "type" in line]
+    assert events and events == [("phone", phone.label) for phone in phonoscope.transcribe(recording)]
+
+
+def test_phones_are_refused_in_csv(run):
+    assert "--format jsonl" in run("listen", "--phones").stderr
+
+
 def test_piped_output_is_csv_of_the_asked_length(microphone):
     process = microphone.start(*PHONOSCOPE, "listen", "--duration", "0.5", "--columns", "vowel,f1")
     out, _ = process.communicate(timeout=60)
@@ -86,7 +105,9 @@ def test_a_terminal_gets_the_display_and_a_kill_leaves_a_whole_recording(microph
         text = read_until(display, "muted")
         process.kill()
         process.communicate()
-    assert all(words in text for words in ("Level", "F3", "Next consonant", "retroflex", "high_specified"))
+    assert all(
+        words in text for words in ("Level", "F3", "Next consonant", "Phones:", "retroflex", "high_specified")
+    )
     with wave.open(str(tmp_path / "x.wav")) as recording:
         assert recording.getnframes() >= 2 * 44100
 

@@ -3,7 +3,7 @@ import pytest
 
 from phonoscope.cli.display.live_display import Dashboard
 from phonoscope.feature_guide import load_guide
-from phonoscope.frames import Forecast, Frames
+from phonoscope.frames import Forecast, Frames, HeardPhone
 
 COLUMNS = ("time", *load_guide(), "[red]mine", "intensity", "f0", "f1", "next_labial")
 
@@ -45,6 +45,18 @@ def test_the_meter_shows_now_and_the_history_what_came_before():
     assert line_of(dashboard, "nasal").endswith(" ████  │······")
     assert line_of(dashboard, "stop").endswith("    ▄▄│■■■···")
     assert " ".join(line_of(dashboard, "Level").split()) == "Level ■■■■■■■······· -35 dB Pitch – Hz F1 512 Hz"
+
+
+def test_the_newest_phones_that_fit_are_shown_whole():
+    dashboard, heard = Dashboard(COLUMNS, phones=True), frames(0, 0)
+    starts = [0, 0.1, 0.2, 1, 1.1]
+    heard.phones = [
+        HeardPhone(label, at, at + 0.1, 0.9) for label, at in zip(["tʃ", *"aman"], starts, strict=True)
+    ]
+    dashboard.add(heard)
+    assert line_of(dashboard, "Phones") == "Phones: tʃ a m | a n"
+    assert "Phones: a m | a n" in lines(dashboard, width=19)
+    assert len(lines(dashboard, 80, 19)) <= 19
 
 
 def test_a_forecast_shows_before_its_row_and_then_fades():
