@@ -14,6 +14,7 @@ app = typer.Typer(add_completion=False)
 class Part(StrEnum):
     forecast = "forecast"
     decoder = "decoder"
+    scorer = "scorer"
 
 
 def _folder(help: str) -> Any:
@@ -50,6 +51,8 @@ def train(
 
     if only and base is None:
         raise typer.BadParameter("needs --from, for the other parts", param_hint="--only")
+    if Part.scorer in (only or ()) and learners is None:
+        raise typer.BadParameter("the scorer needs --learners", param_hint="--only")
     bundle = None if base is None else load_bundle(base)
     settings, recordings = load_config(config, bundle, adapt=not only), read_corpus(corpus)
 

@@ -39,7 +39,10 @@ class Conventions:
         ]
         return [variant for table in tables for variant in table.get(letters, "").split()]
 
-    def tells_length(self, phone: Phone) -> bool:
+    def judges_length(self, phone: Phone, is_final: bool = False) -> bool:
+        """Before a pause, anything may be drawn out."""
+        if is_final and "long" not in phone.traits:
+            return False
         kind = "vowel_length" if phone.is_vowel else "consonant_length"
         return kind in self.contrasts and "diphthong" not in phone.traits
 

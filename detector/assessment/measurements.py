@@ -42,6 +42,11 @@ class Measurements:
     inputs: np.ndarray  # [phones, inputs] for the scorer.
     length_inputs: np.ndarray  # [phones, inputs] that tell long from short.
 
+    @property
+    def can_be_noted(self) -> np.ndarray:
+        """Where nothing wrong is likelier than what is right, there is nothing to accuse a phone of."""
+        return (self.margins < 0) | self.is_absent
+
 
 def measure(
     hearing: Hearing, sounds: Sounds, phones: Sequence[Phone], spans_s: np.ndarray, conventions: Conventions

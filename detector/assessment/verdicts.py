@@ -1,6 +1,6 @@
 """A score for each phone and, where it is low, what was heard in its place."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,17 @@ _IMPLIED = {"anterior", "high_specified"}
 _FINER_TRAITS = ("long", "nasalised", "trill", "tap", "diphthong", "interdental", "labiodental", *HEIGHTS)
 _RULE_MARGIN = -3.6
 _RULE_MARGIN_PER_DISTANCE = 0.45
-_ENGLISH_LONG_VOWELS = "iuɑɔɜ"
+_IN_ENGLISH = {
+    "i": "iː",
+    "u": "uː",
+    "ɑ": "ɑː",
+    "ɔ": "ɔː",
+    "ɜ": "ɜː",
+    "pʰ": "p",
+    "tʰ": "t",
+    "kʰ": "k",
+    "tʃʰ": "tʃ",
+}
 
 
 class Verdict(NamedTuple):
@@ -67,38 +77,28 @@ class Judge:
                 verdicts[index] = verdict if verdict.note else verdict._replace(heard=phones[index].label)
         return verdicts
 
-    def _judge(self, measured: Measurements, meant: list[Phone], conventions: Conventions) -> list[Verdict]:
-        threshold, verdicts = self.settings.threshold, []
-        scores = self._scores(measured).tolist()
-        for row, phone in enumerate(meant):
-            score, length_score, is_long = scores[row], 1.0, "long" in phone.traits
-            if conventions.tells_length(phone) and (is_long or not measured.is_final[row]):
+    def _judge(
+        self, measured: Measurements, meant: list[Phone], conventions: Conventions
+    ) -> Iterator[Verdict]:
+        threshold, scores = self.settings.threshold, self._scores(measured)
+        scores = np.where(measured.can_be_noted, scores, np.maximum(scores.astype(float), threshold))
+        for row, (phone, sound_score) in enumerate(zip(meant, scores.tolist(), strict=True)):
+            length_score = 1.0
+            if conventions.judges_length(phone, measured.is_final[row]):
                 length_score = self._length_score(measured.length_inputs[row], phone)
-            if length_score < threshold:
-                is_long = not is_long
-            heard = (
-                dict(zip(TRAITS, (measured.heard[row] @ self.sounds.traits).tolist(), strict=True))
-                if min(score, length_score) < threshold
-                else {}
-            )
-            if score < threshold and (measured.margins[row] < 0 or measured.is_absent[row]):
-                if measured.is_absent[row]:
-                    verdicts.append(Verdict(score, "", LEFT_OUT, (Difference("speech", False, 1 - score),)))
-                    continue
-                label = self.sounds.names[measured.rivals[row]]
-                if conventions.language == "en":
-                    label, is_long = label.rstrip("ʰ"), label in _ENGLISH_LONG_VOWELS
-                    is_long &= phone.is_vowel
-                else:
-                    is_long &= conventions.tells_length(parse_phone(label))
-                verdicts.append(mistaken(phone, label + "ː" * is_long, min(score, length_score), heard))
-            elif length_score < threshold:
-                label = phone.ipa + "ː" if is_long else _shortened(phone)
-                verdicts.append(mistaken(phone, label, length_score, heard))
+            score = min(sound_score, length_score)
+            if score >= threshold:
+                yield Verdict(score, "")
+            elif sound_score < threshold and measured.is_absent[row]:
+                yield Verdict(score, "", LEFT_OUT, (Difference("speech", False, 1 - score),))
             else:
-                # Where nothing wrong is likelier than what is right, there is nothing to accuse it of.
-                verdicts.append(Verdict(max(min(score, length_score), threshold), ""))
-        return verdicts
+                is_long = ("long" in phone.traits) != (length_score < threshold)
+                if sound_score < threshold:
+                    label = _spelled(self.sounds.names[measured.rivals[row]], is_long, conventions)
+                else:
+                    label = phone.ipa + "ː" if is_long else _shortened(phone)
+                traits = (measured.heard[row] @ self.sounds.traits).tolist()
+                yield mistaken(phone, label, score, dict(zip(TRAITS, traits, strict=True)))
 
     def _scores(self, measured: Measurements) -> np.ndarray:
         if self._bundle is None:
@@ -141,6 +141,13 @@ def mistaken(meant: Phone, label: str, score: float, probabilities: Mapping[str,
     differences.sort(key=lambda each: (not each.heard, -each.probability))
     note = ": ".join(filter(None, [f"sounded like {label}", advice(meant, heard)]))
     return Verdict(score, label, note, tuple(differences))
+
+
+def _spelled(sound: str, is_long: bool, conventions: Conventions) -> str:
+    """As the target's language would write it."""
+    if conventions.language == "en":
+        return _IN_ENGLISH.get(sound, sound)
+    return sound + "ː" * (is_long and conventions.judges_length(parse_phone(sound)))
 
 
 def _shortened(phone: Phone) -> str:

@@ -1,4 +1,4 @@
-"""`end` with the IPA that was meant."""
+"""`end` with the text or IPA that was meant."""
 
 import json
 from contextlib import suppress
@@ -31,6 +31,44 @@ def test_phones_are_those_of_python_whatever_the_rate_and_columns(server):
         found = phone["start"], phone["end"], phone["confidence"]
         assert found == pytest.approx((interval.start, interval.end, interval.confidence), abs=1e-3)
         assert phone["features"] == pytest.approx(score.features, abs=1e-3)
+
+
+def test_text_gets_the_scores_of_python(server):
+    target = {"text": "mamá fue", "language": "es"}
+    replies = server.exchange([speech(0.7).tobytes(), json.dumps({"type": "end", **target})])
+    (message,) = replies.of("phones")
+    expected = phonoscope.assess(speech(0.7), 16000, **target)
+    assert message["score"] == pytest.approx(expected.score, abs=1e-3)
+    assert [(word["label"], word["phones"]) for word in message["words"]] == [
+        ("mamá", [0, 1, 2, 3]),
+        ("fue", [4, 5, 6]),
+    ]
+    assert [(each["heard"], each["note"]) for each in message["phones"]] == [
+        (each.heard, each.note) for each in expected.phones
+    ]
+    assert len(message["doubtful"]) == len(expected.doubtful)
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        ({"text": "a"}, "needs its `language`"),
+        ({"text": "a", "ipa": "a", "language": "es"}, "not both"),
+        ({"text": "a", "language": "not a code"}, "not a language code"),
+        ({"text": "...", "language": "es"}, "nothing to align"),
+    ],
+)
+def test_a_wrong_target_is_named(server, target, cause):
+    replies = server.exchange([speech(0.5).tobytes(), json.dumps({"type": "end", **target})])
+    assert replies.code == 1008 and cause in replies.error
+
+
+def test_the_languages_come_only_when_asked_for(server):
+    asked, plain = (
+        server.exchange([END], f"sample_rate=16000&languages={flag}").messages[0] for flag in (1, 0)
+    )
+    assert asked["languages"]["kn"] == "Kannada"
+    assert "languages" not in plain
 
 
 def test_a_wrong_phone_is_told_what_was_heard(server):

@@ -1,13 +1,14 @@
 """The parts of a `live` bundle, trained one after another on the same material."""
 
-from collections.abc import Collection
+import shutil
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
-from phonoscope.bundle import Bundle
+from phonoscope.bundle import SCORER, Bundle
 from phonoscope.errors import CorpusError
 from phonoscope.formats.tiers import Interval
 from phonoscope.front_end import quick_peak
@@ -16,13 +17,16 @@ from phonoscope.manifest import PHONE_HEAD, DecoderSettings
 from phonoscope.phonology import FEATURES
 
 from ..cache import digest
+from ..data.learners import LearnerRecording
 from ..data.material import Material
+from ..data.split import Split
 from ..data.surroundings import SYNTHETIC_COUNT, Recorded, Surroundings
 from ..data.targets import SILENCE, UNKNOWN, common_phones
 from ..data.utterances import Store, in_turn
 from ..forecast.recipe import train_forecast
 from ..live.recipe import train_live
 from ..live.teacher.teaching import teach
+from ..scorer.recipe import train_scorer
 from ..transcription.examples import tuning_examples
 from ..transcription.tuning import tune_decoder
 from .config import TrainingConfig, forecast_base
@@ -78,6 +82,24 @@ def train_parts(
         draft.update(decoder=_tuned_decoder(draft.bundle, material))
     else:
         draft.update(decoder=base.manifest.decoder)
+
+
+def add_scorer(
+    draft: Draft,
+    learners: Sequence[LearnerRecording],
+    split: Split,
+    seed: int,
+    base: Bundle | None,
+    only: Collection[str],
+) -> None:
+    """An adapted bundle keeps its base's. With neither that nor learners, a rule will judge phones."""
+    if base is not None and base.manifest.scorer and "scorer" not in only:
+        shutil.copyfile(base.file(SCORER), draft.folder / SCORER)
+        draft.update(scorer=base.manifest.scorer)
+    elif learners and (not only or "scorer" in only):
+        model, settings = train_scorer(draft.bundle, learners, split.calibration, seed, split.train)
+        (draft.folder / SCORER).write_bytes(model)
+        draft.update(scorer=settings)
 
 
 def _tuned_decoder(bundle: Bundle, material: Material) -> DecoderSettings:

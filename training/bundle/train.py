@@ -24,7 +24,7 @@ from ..paper.recipe import train_paper
 from ..scoring.features import score_bundle
 from .config import TrainingConfig
 from .draft import Draft
-from .live_bundle import prepare_material, train_parts
+from .live_bundle import add_scorer, prepare_material, train_parts
 from .model_card import MODEL_CARD, model_card
 from .workspace import check_destination, install, workspace
 
@@ -61,6 +61,7 @@ def train_bundle(
             material = prepare_material(store, calibration, recorded, config, base)
             train_parts(draft, material, config, base, only, work, cache or work / "encodings")
             del material
+            add_scorer(draft, learning, split, config.seed, base, only)
         else:
             draft.add(train_paper(split.train, calibration, config, config.paper, work))
         draft.update(
