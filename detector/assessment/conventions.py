@@ -9,6 +9,7 @@ from typing import Literal
 
 import msgspec
 
+from ..errors import SettingsError
 from ..formats.settings import load_yaml
 from ..phonology import Phone, parse_phone
 from ..text.codes import for_language
@@ -49,6 +50,8 @@ class Conventions:
 
 def conventions_of(phones: Sequence[Phone], language: str | None) -> Conventions:
     code = (language or "").strip().lower().replace("_", "-").partition("-")[0]
+    if code and not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+        raise SettingsError(f"{code[:40]!r} is not a language code such as en or kn")
     if not code and _are_english(phones):
         code = "en"
     if code:
