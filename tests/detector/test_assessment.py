@@ -20,7 +20,8 @@ from phonoscope.manifest import write_manifest
 from phonoscope.models import SAMPLE
 from phonoscope.phonology import parse_phone
 
-SAID = "ʃ i | f aʊ n d | ə | s m ɔ l | b l u | b oʊ t | n ɪ ɹ | ð ə | ɹ ɪ v ɚ | w ɪ tʃ | w eɪ | ʃ ʊ d | w i | ɡ oʊ"
+SAID = "ʃ i | f aʊ n d | ə | s m ɔ l | b l u | b oʊ t | n ɪ ɹ | ð ə | ɹ ɪ v ɚ"
+SAID += " | w ɪ tʃ | w eɪ | ʃ ʊ d | w i | ɡ oʊ"
 CLASSES = ("", *"p b t d k kʰ ʈ s ʃ m n nː l r ɾ ɹ i iː ɪ e ɛ ə a aː u".split())  # noqa: SIM905
 
 
