@@ -200,6 +200,27 @@ def alternate(_: Any, first: Any, second: Any) -> Any:
     return _lanes(first, second), _lowering(lambda builder, *values: builder.shuffle_vector(*values, order))
 
 
+@intrinsic
+def transpose(_: Any, array: Any, start: Any) -> Any:
+    """Turns over, in place, the square of LANES × LANES values at `array.flat[start]`."""
+    halves = [
+        _INTEGERS([first + lane // 2 + LANES * (lane % 2) for lane in range(LANES)])
+        for first in (0, LANES // 2)
+    ]
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        first = _address(context, builder, signature, values)
+        places = [builder.gep(first, [ir.IntType(32)(row)]) for row in range(LANES)]
+        rows = [builder.load(place, align=4) for place in places]
+        for _ in range(4):  # Four perfect shuffles of 16 rows.
+            pairs = zip(rows[: LANES // 2], rows[LANES // 2 :], strict=True)
+            rows = [builder.shuffle_vector(*pair, half) for pair in pairs for half in halves]
+        for row, place in zip(rows, places, strict=True):
+            builder.store(row, place, align=4)
+
+    return (types.void(array, types.intp), lower) if _holds_lanes(array) else None
+
+
 def _folding(combine: Callable[..., Any]) -> Callable[..., Any]:
     def build(builder: Any, value: Any) -> Any:
         for distance in 8, 4, 2, 1:

@@ -25,7 +25,7 @@ FORECAST_SIZE = 2 + len(FORECAST_PLACES) + len(FORECAST_MANNERS)
 
 
 class FrontEnd(msgspec.Struct, frozen=True):
-    name: Literal["bands-64", "bands-64-quick", "mfcc-39"]
+    name: Literal["bands-64", "bands-64-quick", "movements-64", "mfcc-39"]
     sample_rate: int = SAMPLE_RATE
     frame_samples: int = FRAME_SAMPLES
     hop_samples: int = HOP_SAMPLES
@@ -164,6 +164,8 @@ class Manifest(msgspec.Struct, frozen=True):
                 # Pitch and formants read the audio that a row waits for.
                 if name == FEATURE_HEAD and head.delay_frames < 4:
                     raise ValueError("the features need a delay of 4 frames or more")
+            if (network.front_end.name == "movements-64") != (list(network.heads) == [FORECAST_HEAD]):
+                raise ValueError("the front end movements-64 goes with a forecast head alone")
         if not self.has(FEATURE_HEAD) or len(self.phones) != len(self.phone_shares):
             raise ValueError("it needs a head for its features, and a share for each phone")
 

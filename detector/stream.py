@@ -12,7 +12,7 @@ from .frames import Frames, Source
 from .front_end.resampling import Resampler, check_sample_rate
 from .front_end.samples import Mixer
 from .inference.forecast import Forecaster
-from .inference.forecast_logits import ForecastLogits, gate_head
+from .inference.forecast_logits import ForecastNetwork, gate_head
 from .inference.rows import fill_features, fill_measures
 from .inference.steps import Steps, lookahead_s
 from .inference.vowel_summary import FormantRetroflex
@@ -79,7 +79,7 @@ class Stream:
             self._kept = np.array([bundle.columns.index(name) for name in self.columns])
         self._forecaster = None
         if forecasts:
-            self._forecast_logits = ForecastLogits(bundle, spec)
+            self._forecast_network = ForecastNetwork(bundle, spec)
             delay_frames, first_column = (
                 spec.heads[FEATURE_HEAD].delay_frames,
                 bundle.columns.index(FORECASTS[0]),
@@ -124,9 +124,7 @@ class Stream:
         table = np.empty((count, self._width))
         forecasts = []
         if self._forecaster is not None:
-            forecasts = self._forecaster.read(
-                *self._forecast_logits.read(steps), steps.first_step, first_row, table
-            )
+            forecasts = self._forecaster.read(self._forecast_network.read(steps), first_row, table)
         if count:
             tape = steps.tape
             first_start = first_row * HOP_SAMPLES - tape.offset

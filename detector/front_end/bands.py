@@ -1,7 +1,7 @@
 """The 64 mel bands of every `live` front end."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +14,8 @@ WINDOW_SAMPLES = FRAME_SAMPLES - 40
 EDGES_HZ = mel_to_hz(np.linspace(hz_to_mel(50), hz_to_mel(7_700), BANDS + 2))
 
 
-class BandFrontEnd(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class BandFrontEnd:
     """A window, and a causal way to make band powers the same at any level."""
 
     name: str
@@ -26,6 +27,12 @@ class BandFrontEnd(NamedTuple):
 
     def new_statistics(self) -> np.ndarray:
         return np.zeros(self.statistic_count, np.float32)
+
+
+def lopsided_window(rise_samples: int, fall_samples: int, end_sample: int) -> np.ndarray:
+    """A Hann window all but ignores the newest audio. This one rises slowly and falls at once."""
+    halves = np.hanning(2 * rise_samples)[:rise_samples], np.hanning(2 * fall_samples)[fall_samples:]
+    return np.concatenate([np.zeros(end_sample - rise_samples - fall_samples), *halves])
 
 
 def filterbank(window: np.ndarray, warp: float = 1.0) -> Filterbank:

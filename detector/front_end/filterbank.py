@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..compiling import compiled
-from ..lanes import LANES, load, spread, step, store
+from ..lanes import LANES, load, spread, step, store, transpose
 from ..timing import HOP_SAMPLES, SAMPLE_RATE
 
 FFT_SIZE = 512
@@ -49,7 +49,14 @@ class Filterbank:
         """[frames, bands], for frames at `starts`. Each also reads the sample before its start."""
         if len(starts) and not 1 <= starts.min() <= starts.max() <= len(samples) - len(self.window):
             raise IndexError("a frame lies outside the samples")
-        return band_powers(samples, starts, self.window, self.emphasis, self.weights, self.spans)
+        return band_powers(
+            np.ascontiguousarray(samples, np.float32),
+            starts,
+            self.window,
+            self.emphasis,
+            self.weights,
+            self.spans,
+        )
 
 
 @compiled()
@@ -67,15 +74,24 @@ def band_powers(
     spans: np.ndarray,
 ) -> np.ndarray:
     powers = np.empty((len(starts), len(weights)), np.float32)
-    signal = np.zeros((FFT_SIZE, LANES), np.float32)
-    spectrum = np.empty((_HALF + 1, LANES), np.float32)
+    # Loads across two cache lines take twice as long.
+    memory = np.zeros((FFT_SIZE + _HALF + 2) * LANES, np.float32)
+    signal = memory[-np.int64(memory.ctypes.data) % 64 // 4 :]
+    spectrum = signal[FFT_SIZE * LANES :]
     for first in range(0, len(starts), LANES):
         count = min(LANES, len(starts) - first)
-        for lane in range(count):
-            frame = samples[starts[first + lane] - 1 :]
-            for index in range(len(window)):
-                signal[index, lane] = (frame[index + 1] - emphasis * frame[index]) * window[index]
-        signal[len(window) :] = 0
+        for block in range(0, len(window), LANES):
+            index = min(block, len(window) - LANES)
+            for lane in range(count):
+                start = starts[first + lane] + index
+                _set_row(
+                    signal,
+                    index + lane,
+                    (load(samples, start) - emphasis * load(samples, start - 1)) * load(window, index),
+                )
+            transpose(signal, index * LANES)
+        for index in range(len(window), FFT_SIZE):
+            _set_row(signal, index, spread(0))
         _transform(signal)
         _power_spectrum(signal, spectrum)
         for band in range(len(weights)):
@@ -85,7 +101,7 @@ def band_powers(
             _set_row(signal, band, total)
         for lane in range(count):
             for band in range(len(weights)):
-                powers[first + lane, band] = signal[band, lane]
+                powers[first + lane, band] = signal[band * LANES + lane]
     return powers
 
 
@@ -93,19 +109,43 @@ def band_powers(
 def _transform(signal: np.ndarray) -> None:
     """An FFT in place on rows that are real and imaginary by turns. Its output is in bit-reversed order."""
     gap = _HALF
-    while gap >= 2:
-        for offset in range(0, gap, 2):
+    while gap >= 4:  # Two stages at a time, which halves the loads and stores.
+        half = gap // 2
+        for offset in range(0, half, 2):
             turn = offset * (_HALF // gap)
-            cosine, sine = spread(_COSINES[turn]), spread(_SINES[turn])
             for top in range(offset, FFT_SIZE, 2 * gap):
-                top_real, top_imaginary = _row(signal, top), _row(signal, top + 1)
-                low_real, low_imaginary = _row(signal, top + gap), _row(signal, top + gap + 1)
-                real, imaginary = top_real - low_real, top_imaginary - low_imaginary
-                _set_row(signal, top, top_real + low_real)
-                _set_row(signal, top + 1, top_imaginary + low_imaginary)
-                _set_row(signal, top + gap, real * cosine - imaginary * sine)
-                _set_row(signal, top + gap + 1, real * sine + imaginary * cosine)
-        gap //= 2
+                a, c = _butterfly(_pair(signal, top), _pair(signal, top + gap), turn)
+                b, d = _butterfly(
+                    _pair(signal, top + half), _pair(signal, top + half + gap), turn + _HALF // 2
+                )
+                a, b = _butterfly(a, b, 2 * turn)
+                c, d = _butterfly(c, d, 2 * turn)
+                _set_pair(signal, top, a)
+                _set_pair(signal, top + half, b)
+                _set_pair(signal, top + gap, c)
+                _set_pair(signal, top + gap + half, d)
+        gap //= 4
+
+
+@step
+def _butterfly(top: Any, low: Any, turn: int) -> Any:
+    cosine, sine = spread(_COSINES[turn]), spread(_SINES[turn])
+    real, imaginary = top[0] - low[0], top[1] - low[1]
+    return (top[0] + low[0], top[1] + low[1]), (
+        real * cosine - imaginary * sine,
+        real * sine + imaginary * cosine,
+    )
+
+
+@step
+def _pair(rows: np.ndarray, index: int) -> Any:
+    return _row(rows, index), _row(rows, index + 1)
+
+
+@step
+def _set_pair(rows: np.ndarray, index: int, value: Any) -> None:
+    _set_row(rows, index, value[0])
+    _set_row(rows, index + 1, value[1])
 
 
 @step

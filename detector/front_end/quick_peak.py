@@ -5,7 +5,7 @@ import numpy as np
 from ..compiling import compiled
 from ..lanes import LANES, alternate, larger, load, log2, spread, store, total, where_above
 from ..timing import HOP_S
-from .bands import BANDS, WINDOW_SAMPLES, BandFrontEnd, filterbank
+from .bands import BANDS, WINDOW_SAMPLES, BandFrontEnd, filterbank, lopsided_window
 from .filterbank import band_powers, regular_starts
 
 # A row holds the spectrum's shape, its height above the floor in groups of four bands, and four levels.
@@ -22,16 +22,12 @@ _CLICK_FRAMES = 3  # A sound must last longer than this to be a peak.
 _FLOOR_RISE = np.float32(3 * _PER_DB * HOP_S)  # 3 dB a second
 _RANGE = np.float32(1e-6)  # What lies 60 dB under the peak is taken as silence.
 _SILENCE = np.float32(1e-15)
-_FALL_SAMPLES = 56  # The window rises for 19 ms and falls for 3.5, so that it hears the newest audio.
 
 _STARTED, _PEAK, _PEAK_AGE, _LAST_MEAN, _LAST_LEVELS = range(5)
 _RECENT, _FLOOR, _LOGS = LANES, 2 * LANES, 3 * LANES
 _PAIRS = _LOGS + BANDS
 
-_RISE_SAMPLES = WINDOW_SAMPLES - _FALL_SAMPLES
-_FILTERBANK = filterbank(
-    np.r_[np.hanning(2 * _RISE_SAMPLES)[:_RISE_SAMPLES], np.hanning(2 * _FALL_SAMPLES)[_FALL_SAMPLES:]]
-)
+_FILTERBANK = filterbank(lopsided_window(304, 56, WINDOW_SAMPLES))
 _WINDOW, _EMPHASIS = _FILTERBANK.window, _FILTERBANK.emphasis
 _WEIGHTS, _SPANS = _FILTERBANK.weights, _FILTERBANK.spans
 

@@ -7,6 +7,7 @@ from ..compiling import compiled
 from ..frames import Forecast
 from ..manifest import FORECAST_SIZE, ForecastRules
 from ..timing import frame_time
+from .forecast_logits import ForecastLogits
 
 # Where each answer lies in the forecast head. The columns are all but the first.
 IN_VOWEL, CONSONANT = 0, 1
@@ -28,17 +29,10 @@ class Forecaster:
         self._waiting = np.empty((delay_frames + 1, _WIDTH))
         self._announced = np.full(2, _NONE)  # The place and manner of this vowel's last event.
 
-    def read(
-        self, vowel: np.ndarray, heads: np.ndarray, first_step: int, first_row: int, table: np.ndarray
-    ) -> list[Forecast]:
-        """Fills the rows that the next steps make ready.
-
-        vowel: [steps] log odds of a vowel. heads: [steps above the gate, FORECAST_SIZE] logits.
-        """
+    def read(self, logits: ForecastLogits, first_row: int, table: np.ndarray) -> list[Forecast]:
+        """Takes the next frames' logits, and fills the rows that have become ready, which lag behind them."""
         events = _forecast(
-            vowel,
-            heads,
-            first_step,
+            *logits,
             first_row,
             self._first_column,
             self._vowel_gate,
@@ -52,21 +46,21 @@ class Forecaster:
             return []
         return [
             Forecast(
-                frame_time(int(step)),
+                frame_time(int(frame)),
                 FORECAST_PLACES[int(place)],
                 place_probability,
                 None if manner == _NONE else FORECAST_MANNERS[int(manner)],
                 None if manner == _NONE else manner_probability,
             )
-            for step, place, place_probability, manner, manner_probability in events.tolist()
+            for frame, place, place_probability, manner, manner_probability in events.tolist()
         ]
 
 
 @compiled()
 def _forecast(
+    first_frame: int,
     vowel: np.ndarray,
     heads: np.ndarray,
-    first_step: int,
     first_row: int,
     first_column: int,
     vowel_gate: float,
@@ -77,9 +71,12 @@ def _forecast(
     table: np.ndarray,
 ) -> np.ndarray | None:
     events, event_count, used = np.empty((len(heads), 5)), 0, 0
+    for row in range(min(len(table), first_frame - first_row)):
+        for column in range(_WIDTH):
+            table[row, first_column + column] = waiting[(first_row + row) % len(waiting), column]
     for index in range(len(vowel)):
-        step = first_step + index
-        values = waiting[step % len(waiting)]
+        frame = first_frame + index
+        values = waiting[frame % len(waiting)]
         if vowel[index] <= 0:
             announced[0] = announced[1] = _NONE
         if vowel[index] <= vowel_gate:
@@ -100,14 +97,12 @@ def _forecast(
             if (place != announced[0] or new_manner) and consonant_follows * place_probability >= threshold:
                 announced[0], announced[1] = place, manner
                 event = events[event_count]
-                event[0], event[1], event[2] = step, place, place_probability
+                event[0], event[1], event[2] = frame, place, place_probability
                 event[3], event[4] = manner, manner_probability
                 event_count += 1
-        row = step + 1 - len(waiting) - first_row
-        if 0 <= row < len(table):
-            oldest = waiting[(step + 1) % len(waiting)]
+        if frame - first_row < len(table):
             for column in range(_WIDTH):
-                table[row, first_column + column] = oldest[column]
+                table[frame - first_row, first_column + column] = values[column]
     return events[:event_count] if event_count else None
 
 

@@ -1,4 +1,6 @@
-"""The forecast head's logits, for the steps that are in a vowel."""
+"""The forecast head's logits, for the frames that are in a vowel."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -6,14 +8,21 @@ from ..bundle import Bundle
 from ..compiling import compiled
 from ..errors import BundleError
 from ..front_end.bands import BANDS
-from ..front_end.quick_peak import FRONT_END, INPUTS
+from ..front_end.movements import CHANNELS, FRONT_END, HISTORY_FRAMES, fill_inputs, fill_windows
+from ..front_end.quick_peak import INPUTS
 from ..manifest import FORECAST_HEAD, FORECAST_SIZE, VOWEL_HEAD, Manifest, NetworkSpec
-from ..timing import HOP_SAMPLES
-from .forecast_window import CHANNELS, HISTORY_FRAMES, fill_windows
+from ..timing import HOP_SAMPLES, frame_count
 from .steps import Steps
 
 INPUT, OUTPUT = "windows", "logits"
 _NO_LOGITS = np.zeros((0, FORECAST_SIZE), np.float32)
+_AT_ONCE = 128  # So many frames' activations stay in the processor's cache.
+
+
+class ForecastLogits(NamedTuple):
+    first_frame: int
+    vowel: np.ndarray  # [frames] log odds.
+    heads: np.ndarray  # [frames that pass the gate, FORECAST_SIZE]
 
 
 def gate_head(manifest: Manifest) -> str:
@@ -21,8 +30,8 @@ def gate_head(manifest: Manifest) -> str:
     return VOWEL_HEAD if manifest.has(VOWEL_HEAD) else FORECAST_HEAD
 
 
-class ForecastLogits:
-    """From a network of their own, which runs only on vowels; or from the main one, if it has the head."""
+class ForecastNetwork:
+    """A network of its own, which runs only on vowels; or a head of the main one, as in version 1."""
 
     def __init__(self, bundle: Bundle, spec: NetworkSpec) -> None:
         manifest = bundle.manifest
@@ -30,49 +39,80 @@ class ForecastLogits:
         self._outputs = spec.outputs(gate_head(manifest))
         self._session = None
         if FORECAST_HEAD not in spec.heads:
-            self._session = bundle.session(str(manifest.network_with([FORECAST_HEAD])))
-            self._history = np.zeros((HISTORY_FRAMES, INPUTS), np.float32)
-            # A network adapted from version 1 has another front end, whose inputs can't be shared.
-            self._statistics = None if spec.front_end.name == FRONT_END.name else FRONT_END.new_statistics()
-            ends = [
-                (each.name, each.shape[1:])
-                for each in (*self._session.get_inputs(), *self._session.get_outputs())
-            ]
+            self._session = session = bundle.session(str(manifest.network_with([FORECAST_HEAD])))
+            ends = [(each.name, each.shape[1:]) for each in (*session.get_inputs(), *session.get_outputs())]
             if ends != [(INPUT, [BANDS, CHANNELS]), (OUTPUT, [FORECAST_SIZE])]:
                 raise BundleError("the forecast network doesn't fit its manifest")
+            self._statistics = FRONT_END.new_statistics()
+            self._history = np.zeros((HISTORY_FRAMES, INPUTS), np.float32)
+            self._last_vowel = np.zeros(1, np.float32)
+            self._frames_done = 0
 
-    def read(self, steps: Steps) -> tuple[np.ndarray, np.ndarray]:
-        """For the last push: [steps] log odds of a vowel, and logits for those steps that pass the gate."""
-        if not len(steps.logits):
-            return _NO_LOGITS[:, 0].copy(), _NO_LOGITS
+    def read(self, steps: Steps) -> ForecastLogits:
+        """What the last push allows. The main network's step may come just before its frame has ended."""
         if self._session is None:
             vowel = steps.logits[:, self._outputs.start].copy()
-            return vowel, np.ascontiguousarray(steps.logits[vowel > self._gate, self._outputs])
-        inputs = steps.inputs
-        if self._statistics is not None:
-            inputs = np.empty((len(inputs), INPUTS), np.float32)
-            first_start = steps.first_step * HOP_SAMPLES - steps.tape.offset
-            FRONT_END.fill_inputs(steps.tape.samples, first_start, self._statistics, inputs)
-        vowel, windows = _gated_windows(steps.logits, self._outputs.start, self._gate, inputs, self._history)
-        return vowel, self._session.run([OUTPUT], {INPUT: windows})[0] if len(windows) else _NO_LOGITS
+            return ForecastLogits(
+                steps.first_step, vowel, steps.logits[vowel > self._gate, self._outputs].copy()
+            )
+        first, tape = self._frames_done, steps.tape
+        self._frames_done = min(steps.step_count, frame_count(tape.end))
+        vowel, rows, frames = _gated_frames(
+            tape.samples,
+            first * HOP_SAMPLES - tape.offset,
+            self._frames_done - first,
+            steps.logits,
+            first - steps.first_step,
+            self._outputs.start,
+            self._gate,
+            self._last_vowel,
+            self._statistics,
+            self._history,
+        )
+        heads = []
+        for start in range(0, len(frames), _AT_ONCE):
+            windows = np.empty((min(_AT_ONCE, len(frames) - start), BANDS, CHANNELS), np.float32)
+            fill_windows(rows, frames[start : start + _AT_ONCE], windows)
+            heads += self._session.run([OUTPUT], {INPUT: windows})
+        return ForecastLogits(
+            first, vowel, heads[0] if len(heads) == 1 else np.concatenate([_NO_LOGITS, *heads])
+        )
 
 
 @compiled()
-def _gated_windows(
-    logits: np.ndarray, output: int, gate: float, inputs: np.ndarray, history: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.empty((HISTORY_FRAMES + len(inputs), INPUTS), np.float32)
-    for row in range(len(rows)):
-        source = history[row] if row < HISTORY_FRAMES else inputs[row - HISTORY_FRAMES]
-        for column in range(INPUTS):
-            rows[row, column] = source[column]
+def _gated_frames(
+    samples: np.ndarray,
+    first_start: int,
+    count: int,
+    logits: np.ndarray,
+    first_row: int,
+    output: int,
+    gate: float,
+    last_vowel: np.ndarray,
+    statistics: np.ndarray,
+    history: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each frame's log odds of a vowel, the inputs after their history, and the rows that pass the gate.
+
+    `first_row` of the logits is -1 if the first frame's step was taken in an earlier push.
+    """
+    rows = np.empty((HISTORY_FRAMES + count, INPUTS), np.float32)
+    _copy_rows(history, rows)
+    fill_inputs(samples, first_start, statistics, rows[HISTORY_FRAMES:])
+    _copy_rows(rows[count:], history)
+    vowel, frames, passed = np.empty(count, np.float32), np.empty(count, np.int64), 0
+    for index in range(count):
+        vowel[index] = logits[first_row + index, output] if first_row + index >= 0 else last_vowel[0]
+        frames[passed] = HISTORY_FRAMES + index
+        passed += vowel[index] > gate
+    if len(logits):
+        last_vowel[0] = logits[-1, output]
+    return vowel, rows, frames[:passed]
+
+
+@compiled(inline="always")
+def _copy_rows(source: np.ndarray, target: np.ndarray) -> None:
+    """Assigning a slice takes Numba seconds to compile."""
     for row in range(HISTORY_FRAMES):
         for column in range(INPUTS):
-            history[row, column] = rows[len(inputs) + row, column]
-    vowel, frames, count = np.empty(len(logits), np.float32), np.empty(len(logits), np.int64), 0
-    for step in range(len(logits)):
-        vowel[step], frames[count] = logits[step, output], HISTORY_FRAMES + step
-        count += vowel[step] > gate
-    windows = np.empty((count, BANDS, CHANNELS), np.float32)
-    fill_windows(rows, frames[:count], windows)
-    return vowel, windows
+            target[row, column] = source[row, column]

@@ -32,7 +32,6 @@ class LiveNetwork:
     def read(self, samples: np.ndarray, first_start: int, count: int, last: bool) -> np.ndarray:
         """[count, outputs] logits for the next frames. They hold until the next call."""
         binding, inputs, logits = self._bound.get(count) or self._bind(count)
-        self.inputs = inputs
         self._front_end.fill_inputs(samples, first_start, self._statistics, inputs)
         try:
             self._session.run_with_iobinding(binding)

@@ -1,7 +1,6 @@
 """When a network can take its next steps, and which frames they answer for."""
 
 from collections.abc import Collection
-from typing import cast
 
 import numpy as np
 
@@ -61,11 +60,6 @@ class Steps:
         """
         first_frame = self.first_step - self._delays[head]
         return self.logits[max(0, -first_frame) : max(0, self._frame_total - first_frame)]
-
-    @property
-    def inputs(self) -> np.ndarray:
-        """[steps, inputs] that a `live` network read in the last push that took a step."""
-        return cast(LiveNetwork, self._network).inputs
 
     def _step_to(self, step_count: int, last: bool) -> None:
         done = self.first_step = self.step_count

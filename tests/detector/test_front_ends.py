@@ -3,12 +3,14 @@ import pytest
 import python_speech_features as reference
 
 from phonoscope.formats.audio import read_speech
-from phonoscope.front_end import bands
+from phonoscope.front_end import bands, movements, quick_peak, slow_peak
 from phonoscope.front_end.filterbank import regular_starts
 from phonoscope.front_end.mfcc import mfcc_with_deltas
 from phonoscope.front_end.resampling import Resampler
 from phonoscope.models import SAMPLE
 from phonoscope.timing import frame_count
+
+FRONT_ENDS = [slow_peak.FRONT_END, quick_peak.FRONT_END, movements.FRONT_END]
 
 
 @pytest.fixture(scope="module")
@@ -26,27 +28,37 @@ def test_mfcc_is_that_of_python_speech_features(speech, frames):
     np.testing.assert_allclose(mfcc_with_deltas(samples), expected, atol=2e-3)
 
 
-def test_band_powers_are_those_of_numpys_fft(speech):
-    bank, starts = bands.filterbank(), regular_starts(9001, 37)
-    frames = np.diff(speech.astype(float))[starts[:, None] - 1 + np.arange(bands.WINDOW_SAMPLES)]
+@pytest.mark.parametrize("front_end", FRONT_ENDS, ids=lambda each: each.name)
+def test_band_powers_are_those_of_numpys_fft(speech, front_end):
+    bank, starts = bands.filterbank(front_end.window), regular_starts(9001, 37)
+    frames = np.diff(speech.astype(float))[starts[:, None] - 1 + np.arange(len(bank.window))]
     expected = np.abs(np.fft.rfft(frames * bank.window, 512)) ** 2 / 512 @ bank.weights.T
     np.testing.assert_allclose(bank.powers(speech, starts), expected, rtol=1e-3)
 
 
 def test_a_frame_outside_the_samples_is_refused(speech):
     with pytest.raises(IndexError):
-        bands.filterbank().powers(speech, np.array([len(speech) - 10]))
+        bands.filterbank(np.ones(360)).powers(speech, np.array([len(speech) - 10]))
 
 
-def test_live_inputs_ignore_level_and_dc_offset(speech):
-    def inputs(samples):
-        result = np.empty((frame_count(len(samples) - 1), bands.INPUTS), np.float32)
-        bands.fill_inputs(samples, 1, bands.new_statistics(), result)
-        return result
+def inputs(front_end, samples):
+    result = np.empty((frame_count(len(samples) - 1), front_end.input_count), np.float32)
+    front_end.fill_inputs(np.float32(samples), 1, front_end.new_statistics(), result)
+    return result
 
-    np.testing.assert_allclose(
-        inputs(speech * np.float32(0.02) + np.float32(0.01)), inputs(speech), atol=0.02
-    )
+
+@pytest.mark.parametrize("front_end", FRONT_ENDS, ids=lambda each: each.name)
+def test_live_inputs_ignore_level_and_dc_offset(speech, front_end):
+    np.testing.assert_allclose(inputs(front_end, speech * 0.02 + 0.01), inputs(front_end, speech), atol=0.02)
+
+
+@pytest.mark.parametrize("bang_samples", [32, 3200])
+def test_a_bang_is_forgotten_within_a_second(speech, bang_samples):
+    quiet = np.r_[np.random.default_rng(1).normal(0, 1e-3, 32000), speech] * 0.03
+    banged = quiet.copy()
+    banged[16000 - bang_samples : 16000] = np.random.default_rng(0).uniform(-1, 1, bang_samples)
+    changes = np.abs(inputs(quick_peak.FRONT_END, banged) - inputs(quick_peak.FRONT_END, quiet))
+    assert changes[200:].mean() < 0.01
 
 
 @pytest.mark.parametrize("rate", [8000, 11025, 22050, 44100, 48000, 96000])

@@ -8,7 +8,6 @@ from phonoscope.compiling import compiled
 from phonoscope.front_end import bands
 from phonoscope.front_end.bands import BandFrontEnd
 from phonoscope.front_end.filterbank import Filterbank, regular_starts
-from phonoscope.inference.live_network import FRONT_ENDS
 from phonoscope.timing import FRAME_SAMPLES, HOP_SAMPLES, SAMPLE_RATE, frame_count
 
 _CENTRES_HZ = bands.EDGES_HZ[1:-1]
@@ -26,12 +25,12 @@ _SMOOTHING /= _SMOOTHING.sum(0)
 
 
 def warped_filterbank(front_end: BandFrontEnd, warp: float) -> Filterbank:
-    return _filterbank(front_end.name, round(float(np.clip(warp, 0.72, 1.3)), 2))
+    return _filterbank(front_end, round(float(np.clip(warp, 0.72, 1.3)), 2))
 
 
 @cache
-def _filterbank(front_end_name: str, warp: float) -> Filterbank:
-    return bands.filterbank(FRONT_ENDS[front_end_name].window, warp)
+def _filterbank(front_end: BandFrontEnd, warp: float) -> Filterbank:
+    return bands.filterbank(front_end.window, warp)
 
 
 @compiled()
@@ -107,7 +106,7 @@ def excitation(
             2 * harmonics
         )
         samples = (pulses + samples * 10 ** rng.uniform(-2.5, -0.6)).astype(np.float32)
-    return powers_of(samples, front_end)[:count] / _white_powers(front_end.name)
+    return powers_of(samples, front_end)[:count] / _white_powers(front_end)
 
 
 def envelope(powers: np.ndarray) -> np.ndarray:
@@ -116,6 +115,6 @@ def envelope(powers: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _white_powers(front_end_name: str) -> np.ndarray:
+def _white_powers(front_end: BandFrontEnd) -> np.ndarray:
     samples = np.random.default_rng(0).standard_normal(20 * SAMPLE_RATE, np.float32)
-    return powers_of(samples, FRONT_ENDS[front_end_name]).mean(0)
+    return powers_of(samples, front_end).mean(0)

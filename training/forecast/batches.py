@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from phonoscope.front_end.bands import BANDS
-from phonoscope.inference.forecast_window import CHANNELS, HISTORY_FRAMES, fill_windows
+from phonoscope.front_end.movements import CHANNELS, HISTORY_FRAMES, fill_windows
 from phonoscope.timing import FRAME_S, HOP_S
 
 from ..data.examples import Augmenter, Example

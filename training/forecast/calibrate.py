@@ -5,6 +5,7 @@ import numpy as np
 
 from phonoscope.columns import FORECAST_PLACES
 from phonoscope.inference.forecast import CONSONANT, IN_VOWEL, MANNERS, PLACES, Forecaster
+from phonoscope.inference.forecast_logits import ForecastLogits
 from phonoscope.manifest import ForecastRules
 from phonoscope.timing import nearest_frame
 
@@ -47,7 +48,9 @@ def event_rules(
     fields = {"place_powers": powers, "manner_threshold": MANNER_THRESHOLD, "vowel_gate": VOWEL_GATE}
     rules = msgspec.convert(fields, ForecastRules)
     for threshold in _THRESHOLDS:
-        events = Forecaster(rules, threshold, 0, 0).read(vowel, logits, 0, 0, np.empty((0, 0)))
+        events = Forecaster(rules, threshold, 0, 0).read(
+            ForecastLogits(0, vowel, logits), 0, np.empty((0, 0))
+        )
         steps = np.array([nearest_frame(event.time) for event in events], int)
         places = np.array([FORECAST_PLACES.index(event.place) for event in events], int)
         in_vowel, following = targets.is_vowel[labels.kind[steps]], labels.following[steps]

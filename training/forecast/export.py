@@ -6,8 +6,8 @@ import tensorflow as tf
 from onnx import TensorProto
 
 from phonoscope.front_end.bands import BANDS
+from phonoscope.front_end.movements import CHANNELS
 from phonoscope.inference.forecast_logits import INPUT, OUTPUT
-from phonoscope.inference.forecast_window import CHANNELS
 from phonoscope.manifest import FORECAST_SIZE
 
 from ..export.conversion import convert

@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from phonoscope.front_end.bands import BANDS
-from phonoscope.inference.forecast_window import CHANNELS
+from phonoscope.front_end.movements import CHANNELS
 from phonoscope.manifest import FORECAST_SIZE
 
 from ..layers import dense_layer

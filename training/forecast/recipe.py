@@ -8,7 +8,7 @@ import numpy as np
 
 from phonoscope.bundle import FLOAT_SUFFIX, INT8_SUFFIX, Bundle, open_session
 from phonoscope.errors import BundleError
-from phonoscope.front_end import quick_peak
+from phonoscope.front_end import movements
 from phonoscope.inference.forecast_logits import INPUT
 from phonoscope.inference.live_network import run_network
 from phonoscope.manifest import FORECAST_HEAD, FORECAST_SIZE, VOWEL_HEAD, FrontEnd, Head, NetworkSpec
@@ -45,7 +45,7 @@ def train_forecast(
 ) -> Trained:
     """`gating` is the bundle whose vowels it will run on. It learns without them, so it trains apart."""
     vowel = _vowel_logits(gating, material)
-    material = replace(material, front_end=quick_peak.FRONT_END)
+    material = replace(material, front_end=movements.FRONT_END)
     keras.utils.set_random_seed(material.seed)
     network = Network(settings)
     if base is not None:
@@ -80,7 +80,7 @@ def train_forecast(
         check(
             open_session(model.SerializeToString()).run(None, {INPUT: typical})[0], network(typical).numpy()
         )
-    spec = NetworkSpec(FrontEnd("bands-64-quick"), {FORECAST_HEAD: Head(FORECAST_SIZE, 0)})
+    spec = NetworkSpec(FrontEnd("movements-64"), {FORECAST_HEAD: Head(FORECAST_SIZE, 0)})
     return Trained({FORECAST_NETWORK: spec}, files, {"forecast": rules})
 
 
