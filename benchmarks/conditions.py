@@ -6,8 +6,6 @@ from scipy import signal
 
 from phonoscope.timing import SAMPLE_RATE
 
-_SOUND_M_PER_S = 343
-
 
 def with_noise(samples: np.ndarray, noise: np.ndarray, snr_db: float) -> np.ndarray:
     noise = np.resize(noise, len(samples))
@@ -23,17 +21,16 @@ def quiet(samples: np.ndarray) -> np.ndarray:
     return np.rint(samples * (0.01 * 32768 / np.abs(samples).max())).astype(np.int16)
 
 
-def room_response(decay_s: float = 0.5) -> np.ndarray:
-    """By mirror images: a room of 6 × 4.5 × 2.8 m, with the microphone 1 m from the speaker."""
-    size, speaker, microphone = np.array([[6, 4.5, 2.8], [2.1, 1.7, 1.5], [2.9, 2.25, 1.25]])
-    surface = 2 * (size @ np.roll(size, 1))
-    reflection = np.exp(-0.161 * size.prod() / surface / decay_s / 2)  # From Eyring's formula.
-    orders = np.stack(np.meshgrid(*[np.arange(-40, 41)] * 3), -1).reshape(-1, 3)
-    images = orders * size + np.where(orders % 2, size - speaker, speaker)
-    distances = np.linalg.norm(images - microphone, axis=1)
-    delays = np.rint((distances - distances.min()) / _SOUND_M_PER_S * SAMPLE_RATE).astype(int)
-    response = np.bincount(delays, (-reflection) ** np.abs(orders).sum(1) / distances)
-    return response[: int(decay_s * SAMPLE_RATE)]
+def clipped(samples: np.ndarray) -> np.ndarray:
+    return np.clip(4 * samples / np.abs(samples).max(), -1, 1)
+
+
+def after_a_bang(samples: np.ndarray, rng: np.random.Generator, bang_s: float) -> np.ndarray:
+    """Noise at full scale, 0.3 s of silence, and the speech with its peak at −30 dBFS."""
+    before = np.zeros(SAMPLE_RATE // 2)
+    bang = rng.uniform(-1, 1, round(bang_s * SAMPLE_RATE))
+    before[SAMPLE_RATE // 5 - len(bang) : SAMPLE_RATE // 5] = bang
+    return np.r_[before, samples * (10**-1.5 / np.abs(samples).max())]
 
 
 def in_room(samples: np.ndarray, response: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 hold_out:
   test: 0.04
   calibration: 0.03
-  noises: [city, waves, macroform-robot_dity, "4-*"]  # The last are the fourth fold of ESC-10.
+  noises: [city, waves, macroform-robot_dity]
   rooms: [EmptyApartmentBedroom, SpokaneWomansClub]
 doubtful:
   ml: {voiced: p t̪ ʈ k tʃ}
@@ -23,6 +23,9 @@ live:
   steps: 16000
   learning_rate: 0.003
   teacher: openai/whisper-small
+forecast:
+  steps: 26000
+  learning_rate: 0.003
 credits:
   - Malayalam Speech Corpus, Swathanthra Malayalam Computing (github.com/kavyamanohar/msc-reviewed-speech), CC BY-SA 4.0
   - Kannada recordings by Ajay Halthor (github.com/ajhalthor/Kannada-Speech-to-Text), MIT

@@ -22,7 +22,7 @@ _PLACES = np.linspace(-2, 2, BANDS, dtype=np.float32)
 _LAGS = np.array(LAGS)
 
 
-_FILTERBANK = filterbank(lopsided_window(288, 32, FRAME_SAMPLES))
+_FILTERBANK = filterbank(lopsided_window(368, 32, FRAME_SAMPLES))
 _WINDOW, _EMPHASIS = _FILTERBANK.window, _FILTERBANK.emphasis
 _WEIGHTS, _SPANS = _FILTERBANK.weights, _FILTERBANK.spans
 
