@@ -10,6 +10,7 @@ from pathlib import Path
 
 from phonoscope.files import find_files
 from phonoscope.formats.audio import AUDIO_SUFFIXES
+from phonoscope.formats.textgrids import ALIGNED_MARK
 
 _MAX_NAME_BYTES = 160
 
@@ -27,7 +28,8 @@ class Job:
         """Its TextGrid, where `--phones` is that file or a folder laid out like the recordings."""
         if not grids.is_dir():
             return grids
-        names = (grids / self.place.with_suffix(suffix) for suffix in (".TextGrid", ".textgrid", ".TEXTGRID"))
+        suffixes = f"{ALIGNED_MARK}.TextGrid", ".TextGrid", ".textgrid", ".TEXTGRID"
+        names = (grids / self.place.with_suffix(suffix) for suffix in suffixes)
         return next(filter(os.path.exists, names), grids / self.place.with_suffix(".TextGrid"))
 
 

@@ -16,6 +16,8 @@ from ..files import atomic_write, read_text
 from .tiers import Interval, Tier, find_phone_tiers, spoken_phones
 from .trigraphs import without_trigraphs
 
+# Where NAME.TextGrid is the user's own, of utterances, the phones are in NAME.aligned.TextGrid.
+ALIGNED_MARK = ".aligned"
 MAX_TEXTGRID_BYTES = 128 << 20
 TIER_LIST_LINE = "item []:\n"
 # Tools that round their times leave overlaps as small as this.

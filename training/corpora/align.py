@@ -37,7 +37,7 @@ TRANSCRIPT_SUFFIXES = (*_TIMED_SUFFIXES, ".lab", ".txt")
 
 
 @dataclass(frozen=True)
-class Job:
+class AlignmentTask:
     audio: Path
     grid: Path
     transcript: list[Said]
@@ -56,7 +56,7 @@ class Outcome:
 class Plan:
     already_aligned: int
     unaligned: int
-    jobs: list[Job] = field(default_factory=list)
+    jobs: list[AlignmentTask] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unknown_words: Counter[tuple[str, str]] = field(default_factory=Counter)  # By language and word.
     languages: Counter[str] = field(default_factory=Counter)  # The jobs in each.
@@ -106,7 +106,9 @@ def plan_alignment(
             words = [word for each in transcript for word in each.words]
             plan.unknown_words.update((code, word.text) for word in words if not word.phones)
             if any(word.phones for word in words):
-                plan.jobs.append(Job(audio, recording.grid, transcript, model, audio.stat().st_size))
+                plan.jobs.append(
+                    AlignmentTask(audio, recording.grid, transcript, model, audio.stat().st_size)
+                )
                 plan.languages[code] += 1
             else:
                 plan.problems.append(Problem(audio, f"its text has no word with a pronunciation in {code}"))
@@ -210,7 +212,7 @@ def run_alignment(plan: Plan, process_count: int | None = None) -> Iterator[Outc
         yield from outcomes
 
 
-def _align_recording(job: Job, advance: Callable[[float], None]) -> Outcome:
+def _align_recording(job: AlignmentTask, advance: Callable[[float], None]) -> Outcome:
     try:
         conversation = align_conversation(
             job.audio, job.transcript, job.model, None, True, lambda seconds: None

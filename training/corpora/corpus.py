@@ -12,13 +12,12 @@ from phonoscope.errors import CorpusError
 from phonoscope.files import find_files
 from phonoscope.formats.audio import AUDIO_SUFFIXES
 from phonoscope.formats.tables import read_table
+from phonoscope.formats.textgrids import ALIGNED_MARK
 
 INDEX_NAME = "index.tsv"
 INDEX_VERSION = 1
 UNKNOWN_LANGUAGE = "und"  # ISO 639's code for it
 _GRID_SUFFIX = ".textgrid"
-# Where NAME.TextGrid is the user's own, of utterances, the phones are in NAME.aligned.TextGrid.
-ALIGNED_MARK = ".aligned"
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}([-_][A-Za-z]{2,4})?")
 _SEXES = {"f": "f", "female": "f", "woman": "f", "female_feminine": "f"}
 _SEXES |= {"m": "m", "male": "m", "man": "m", "male_masculine": "m"}

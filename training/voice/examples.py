@@ -19,7 +19,7 @@ _RIGHT_PITCH = 0.1  # as a natural logarithm
 
 
 @dataclass(frozen=True)
-class Examples:
+class VoiceExamples:
     """cues: [candidates, CUES]. is_pitch: [candidates].
 
     envelopes: [frames, INPUTS]. formants: [frames, 3], in Hz.
@@ -31,11 +31,11 @@ class Examples:
     formants: np.ndarray
 
 
-def make_examples(seeds: Iterable[int]) -> Examples:
+def make_examples(seeds: Iterable[int]) -> VoiceExamples:
     """The examples from one utterance for each seed."""
     tables = tracker.make_tables()
     parts = [_from_utterance(np.random.default_rng(seed), tables) for seed in seeds]
-    return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+    return VoiceExamples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _from_utterance(rng: np.random.Generator, tables: np.ndarray) -> tuple[np.ndarray, ...]:

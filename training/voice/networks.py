@@ -9,7 +9,7 @@ import tensorflow as tf
 from phonoscope.progress import track
 from phonoscope.voice import formants, pitch
 
-from .examples import Examples
+from .examples import VoiceExamples
 
 _BATCH = 1024
 # In log odds a mark. In doubt the lower peak is F3: on real speech the network would rather often pass over
@@ -17,7 +17,7 @@ _BATCH = 1024
 _F3_LEANING = 0.1
 
 
-def fit_pitch_network(examples: Examples, steps: int, seed: int) -> dict[str, np.ndarray]:
+def fit_pitch_network(examples: VoiceExamples, steps: int, seed: int) -> dict[str, np.ndarray]:
     layers = _fit(
         examples.cues,
         examples.is_pitch[:, None].astype(np.float32),
@@ -30,7 +30,7 @@ def fit_pitch_network(examples: Examples, steps: int, seed: int) -> dict[str, np
     return weights | {f"pitch_biases{index}": bias for index, (_, bias) in enumerate(layers)}
 
 
-def fit_formant_network(examples: Examples, steps: int, seed: int) -> dict[str, np.ndarray]:
+def fit_formant_network(examples: VoiceExamples, steps: int, seed: int) -> dict[str, np.ndarray]:
     lowest, highest = formants.MARK_OCTAVES[:, 0], formants.MARK_OCTAVES[:, -1]
     marks = np.clip((np.log2(examples.formants) - lowest) / (highest - lowest), 0, 1) * (formants.MARKS - 1)
     widths = [formants.WIDTH] * (formants.LAYERS - 1) + [3 * formants.MARKS]
