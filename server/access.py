@@ -16,8 +16,9 @@ def refusal(request: Request, settings: ServerSettings) -> tuple[HTTPStatus, str
         if not _is_allowed(origin.lower(), request, settings):
             return HTTPStatus.FORBIDDEN, f"pages from {origin!r} may not connect: see --allow-origin"
     if settings.token is not None:
-        given = query_of(request.path).get("token", "")
-        if not hmac.compare_digest(given.encode(), settings.token.encode(errors="surrogateescape")):
+        # Spaces at either end come of pasting, on this side or the other.
+        given, token = query_of(request.path).get("token", "").strip(), settings.token.strip()
+        if not hmac.compare_digest(given.encode(), token.encode(errors="surrogateescape")):
             return HTTPStatus.UNAUTHORIZED, "the token is wrong" if given else "add token= to the address"
     return None
 

@@ -26,6 +26,7 @@ from .scorer import Scorer
 from .session import Session
 from .settings import ServerSettings
 from .site import Site, respond
+from .upload import Upload
 
 SHUTDOWN_S = 5.0
 
@@ -40,7 +41,8 @@ class Service:
         self._tls = _tls_context(settings)
         self._site = Site()
         self._scorer = Scorer(settings.model)
-        self._conversations: dict[Conversation, ServerConnection] = {}
+        self._conversations: dict[Conversation | Upload, ServerConnection] = {}
+        self._uploads: set[Upload] = set()
         _warm_up(settings)
 
     async def run(self, listener: socket.socket, stop: socket.socket, on_ready: Callable[[], None]) -> None:
@@ -76,11 +78,11 @@ class Service:
 
     def _route(self, connection: ServerConnection, request: Request) -> Response | None:
         """None lets the WebSocket open."""
-        name = request.path.partition("?")[0]
+        name = _name(request)
         clients, max_clients = sum(self._client_counts), self._settings.max_clients
         if name == "/health":
             return respond(HTTPStatus.OK, message("health", clients=clients, max_clients=max_clients))
-        if name != "/stream":
+        if name not in ("/stream", "/file"):
             return self._site.get(name) or respond(
                 HTTPStatus.NOT_FOUND, error_message("the page is at /, and the WebSocket at /stream")
             )
@@ -89,7 +91,7 @@ class Service:
             refused = HTTPStatus.SERVICE_UNAVAILABLE, f"the server is full, at {max_clients} clients"
         if "Upgrade" not in request.headers:
             # This is how a page learns why its WebSocket was refused, and that has been logged.
-            refused = refused or (HTTPStatus.UPGRADE_REQUIRED, "/stream takes only WebSocket connections")
+            refused = refused or (HTTPStatus.UPGRADE_REQUIRED, f"{name} takes only WebSocket connections")
         elif refused:
             log_fault(connection, refused[1])
         else:
@@ -98,7 +100,12 @@ class Service:
         return respond(status, error_message(cause))
 
     async def _converse(self, connection: ServerConnection) -> None:
-        conversation = Conversation(connection, self._settings, self._scorer)
+        assert connection.request
+        conversation = (
+            Upload(connection, self._settings, self._uploads)
+            if _name(connection.request) == "/file"
+            else Conversation(connection, self._settings, self._scorer)
+        )
         self._conversations[conversation] = connection
         self._client_counts[self._worker] += 1
         try:
@@ -108,9 +115,17 @@ class Service:
             self._client_counts[self._worker] -= 1
 
 
+def _name(request: Request) -> str:
+    return request.path.partition("?")[0]
+
+
 def _warm_up(settings: ServerSettings) -> None:
     """Loads the model and compiled code now: the first client to need them would stall all the others."""
-    for request in (StreamRequest(16_000), StreamRequest(48_000, "f32le", channels=2)):
+    for request in (
+        StreamRequest(16_000, phones=True),
+        StreamRequest(16_000, channels=2),
+        StreamRequest(48_000, "f32le", channels=2),
+    ):
         session = Session(request, settings)
         for replies in session.receive(bytes(request.sample_rate * 4)):
             list(replies)

@@ -29,7 +29,7 @@ class ServerSettings:
                 f"other machines can reach {self.host!r}, so it needs a token: "
                 "set PHONOSCOPE_TOKEN or give --token"
             )
-        if self.token is not None and len(self.token) < MIN_TOKEN_LENGTH:
+        if self.token is not None and len(self.token.strip()) < MIN_TOKEN_LENGTH:
             raise SettingsError(f"the token must have at least {MIN_TOKEN_LENGTH} characters")
         if self.key and not self.certificate:
             raise SettingsError("--key needs --certificate")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import queue
 import socket
 import subprocess
 import sys
@@ -29,9 +30,10 @@ PATIENCE_S = 60
 class Server:
     address: str
     service: Service | None = None
+    loop: asyncio.AbstractEventLoop | None = None
 
-    def connect(self, query="sample_rate=16000", scheme="ws", **options):
-        return connect(f"{scheme}://{self.address}/stream?{query}", proxy=None, close_timeout=1, **options)
+    def connect(self, query="sample_rate=16000", scheme="ws", path="stream", **options):
+        return connect(f"{scheme}://{self.address}/{path}?{query}", proxy=None, close_timeout=1, **options)
 
     def exchange(self, messages, query="sample_rate=16000", **options):
         with self.connect(query, **options) as client:
@@ -46,6 +48,17 @@ class Server:
         with connection.getresponse() as response:
             return response.status, response.headers, response.read()
 
+    @contextmanager
+    def frozen(self):
+        """Its sockets stay open, and nothing answers on them."""
+        stopped, thawed = threading.Event(), threading.Event()
+        self.loop.call_soon_threadsafe(lambda: (stopped.set(), thawed.wait()))
+        try:
+            assert stopped.wait(PATIENCE_S)
+            yield
+        finally:
+            thawed.set()
+
     def client_count(self):
         return json.loads(self.get("/health")[2])["clients"]
 
@@ -54,6 +67,7 @@ class Server:
 class Replies:
     messages: list = field(default_factory=list)
     code: int | None = None
+    audio: bytes = b""
 
     def of(self, kind):
         return [message for message in self.messages if message["type"] == kind]
@@ -72,25 +86,28 @@ def read_replies(client):
     replies = Replies()
     try:
         while True:
-            replies.messages.append(json.loads(client.recv(PATIENCE_S)))
+            if isinstance(data := client.recv(PATIENCE_S), bytes):
+                replies.audio += data
+            else:
+                replies.messages.append(json.loads(data))
     except ConnectionClosed as closed:
         replies.code = closed.rcvd and closed.rcvd.code
     return replies
 
 
 @contextmanager
-def server_thread(**settings):
+def server_thread(port=0, **settings):
     """In this process, which is quicker to start and lets a test read the log."""
     service = Service(ServerSettings(**settings), [0], worker=0)
     running, stop = socket.socketpair()
-    ready = threading.Event()
-    with socket.create_server(("127.0.0.1", 0)) as listener, stop:
+    loops = queue.Queue()
+    with socket.create_server(("127.0.0.1", port)) as listener, stop:
         address = f"127.0.0.1:{listener.getsockname()[1]}"
-        thread = threading.Thread(target=asyncio.run, args=[service.run(listener, stop, ready.set)])
+        serving = service.run(listener, stop, lambda: loops.put(asyncio.get_running_loop()))
+        thread = threading.Thread(target=asyncio.run, args=[serving])
         thread.start()
         try:
-            assert ready.wait(PATIENCE_S)
-            yield Server(address, service)
+            yield Server(address, service, loops.get(timeout=PATIENCE_S))
         finally:
             running.close()
             thread.join()
@@ -116,6 +133,11 @@ def wait_until(condition):
 def speech(seconds=2.0):
     """The sample as int16 at 16 kHz, repeated as needed."""
     return np.resize(read_speech(SAMPLE) * 32767, round(seconds * 16000)).astype("<i2")
+
+
+def refrain():
+    """The sample's first second of speech, for a microphone to hear over and over."""
+    return speech(1.25)[4000:]
 
 
 def cut(data, size):
