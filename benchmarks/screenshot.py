@@ -30,13 +30,13 @@ if options.at is None:
 
 with served() as (address, _), sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1440, "height": 1000}, device_scale_factor=1.25)
+    page = browser.new_page(viewport={"width": 1440, "height": 1040}, device_scale_factor=1.25)
     page.goto(f"http://{address}/")
     if options.audio:
         page.set_input_files("#file", options.audio)
     else:
         page.click("#sample")
-    expect(page.locator("#download")).to_be_enabled(timeout=30_000)
+    expect(page.locator("#csv")).to_be_enabled(timeout=30_000)
     page.locator("#position").fill(str(nearest_frame(options.at)))
     page.locator("#position").blur()
     page.mouse.move(0, 0)

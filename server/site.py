@@ -22,7 +22,7 @@ _CONTENT_TYPES = {
 _HEADERS = {
     "Connection": "close",
     "Cache-Control": "no-cache",
-    "Content-Security-Policy": "default-src 'self'; media-src blob:; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }

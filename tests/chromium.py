@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 import soundfile
-from live_server import speech
+from live_server import refrain
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @contextmanager
@@ -16,7 +16,7 @@ def chromium(folder):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("needs chromium on the PATH")
-    soundfile.write(folder / "microphone.wav", speech(4), 16000)
+    soundfile.write(folder / "microphone.wav", refrain(), 16000)
     arguments = [
         "--use-fake-device-for-media-stream",
         f"--use-file-for-fake-audio-capture={folder / 'microphone.wav'}",

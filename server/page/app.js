@@ -1,209 +1,164 @@
-// The page's state and controls.
+// The page's takes: where they come from, which one is shown, and their downloads.
 
-import { clamp } from "./canvas.js";
-import { byId, element, setText } from "./dom.js";
-import { drawForecastCard, drawForecastLane } from "./forecasts.js";
-import { Lanes } from "./lanes.js";
-import { drawMoment } from "./moment.js";
-import { Player } from "./player.js";
-import { Problem } from "./problem.js";
-import { Session } from "./session.js";
-import { drawSpectrogram, plotWidth } from "./spectrogram.js";
-import { HOP_S, Take } from "./take.js";
-import { View } from "./view.js";
-import { drawVowelChart } from "./vowel-chart.js";
+import { byId, element, percent, setText } from "./dom.js";
+import { download } from "./downloads.js";
+import { explorer } from "./explorer.js";
+import { ask } from "./link.js";
+import { report } from "./notice.js";
+import { player } from "./player.js";
+import { analyse, record } from "./sources.js";
+import { erase, storedClip, storedTimesMs } from "./storage.js";
+import { Take } from "./take.js";
 
-const MARGIN = 0.2;
-const EXAMPLE_S = 0.25;
+const takes = [];
+/** The takes that are being filled, oldest first, each with the AbortController that stops it. */
+const running = new Map();
+let sample = null;
+// Requests are numbered, so that a slow one never takes the screen from a later one.
+let [lastTurn, shownTurn] = [0, 0];
 
-const view = new View();
-const player = new Player();
-const lanes = new Lanes(playClearest);
-const page = { token: new URLSearchParams(location.search).get("token"), show, report, redraw };
-let session = new Session(page);
-let take = new Take("", 16000);
-let lastStart = null;
-// The microphone goes on while the picture is held.
-let held = false;
-// An example is heard with the cursor left on it.
-let hearingExample = false;
-let drawPending = false;
+const recording = () => [...running.keys()].find((take) => !take.file && take.state === "listening");
 
-const isLive = () => session.listening && !held;
-const isPlaying = () => player.playing && !hearingExample;
-const cursorFrame = () => clamp(take.frameAt(view.cursorS), 0, take.complete ? take.rows.length - 1 : Infinity);
-
-async function start(source) {
-  lastStart = source;
-  session.discard();
-  player.stop();
+/** Runs `source`, and shows the take once the server has accepted it. Resolves to whether all went well. */
+async function fill(take, source, retry) {
+  if (running.has(take)) return false;
+  const turn = ++lastTurn;
+  const ready = () => {
+    if (!takes.includes(take)) takes.push(take);
+    if (take !== explorer.take && (turn > shownTurn || take.listening)) show(take, turn);
+    list();
+  };
   report(null);
-  const started = (session = new Session(page));
+  running.set(take, new AbortController());
   try {
-    await source(started);
+    await source(take, { ready, change: explorer.redraw, warn: report }, running.get(take).signal);
+    return take.complete;
   } catch (error) {
-    started.discard();
-    if (started !== session) return;
-    started.stopListening(error instanceof Problem ? error : new Problem("Something went wrong", error.message));
+    report(error, retry);
+    return false;
+  } finally {
+    running.delete(take);
+    if (!take.file && !take.durationS) remove(take);
+    explorer.redraw();
   }
 }
 
-function startFile(read) {
+function listen() {
+  const take = new Take({ recordedMs: Date.now() });
+  fill(take, record, () => (take.durationS ? reanalyse(take) : listen()));
+}
+
+const reanalyse = (take) => fill(take, analyse, () => reanalyse(take));
+
+async function open(take) {
   player.unlock();
-  start(async (started) => {
-    if (await started.analyse(await read())) play(0);
-  });
+  if ((await fill(take, analyse, () => open(take))) && take === explorer.take) explorer.playIfUntouched();
 }
 
-async function readSample() {
-  const response = await fetch("sample.flac").catch(() => {
-    throw new Problem("The server can't be reached", "Check that “phonoscope serve” is running.");
-  });
-  return new File([await response.blob()], "synthesised sample");
+async function playSample() {
+  player.unlock();
+  report(null);
+  try {
+    const file = sample?.file ?? new File([await (await ask("sample.flac")).blob()], "synthesised sample");
+    sample ??= new Take({ file });
+  } catch (error) {
+    return report(error, playSample);
+  }
+  if (!(sample.complete && takes.includes(sample))) return open(sample);
+  show(sample);
+  explorer.playIfUntouched();
 }
 
-function show(newTake) {
-  take = newTake;
-  held = false;
-  view.leftS = view.cursorS = 0;
-  byId("welcome").hidden = true;
-  redraw();
+function show(take, turn = ++lastTurn) {
+  shownTurn = turn;
+  if (recording() !== take) running.get(recording())?.abort();
+  explorer.show(take);
+  list();
 }
 
-function report(problem) {
-  byId("notice").hidden = !problem;
-  if (!problem) return;
-  setText(byId("notice-title"), problem.title);
-  setText(byId("notice-text"), problem.message);
-  byId("retry").hidden = !problem.canRetry;
-  byId("token").hidden = !problem.needsToken;
-  if (problem.needsToken) byId("token").focus();
+/** A recording from an earlier visit has only its sound stored, and is analysed when it is first chosen. */
+async function choose(take) {
+  show(take);
+  if (!take || take.columns.length) return;
+  try {
+    if (!take.durationS) take.clip = await storedClip(take);
+    reanalyse(take);
+  } catch (error) {
+    report(error);
+  }
 }
 
-function play(fromS) {
-  hearingExample = false;
-  player.play(take, fromS, take.durationS, (ended) => {
-    if (ended) view.moveTo(take.durationS, take.durationS, MARGIN);
-    redraw();
-  });
-  redraw();
+function remove(take) {
+  if (!takes.includes(take)) return;
+  running.get(take)?.abort();
+  takes.splice(takes.indexOf(take), 1);
+  if (!take.file) erase(take).catch(() => {}); // Where storage is off, nothing was stored.
+  if (take === explorer.take) choose(takes.at(-1));
+  list();
 }
 
-function togglePause() {
-  if (session.listening) held = !held;
-  else if (isPlaying()) player.stop();
-  else play(view.cursorS > take.durationS - 0.1 ? 0 : view.cursorS);
-  redraw();
+function list() {
+  const options = takes.map((take) => element("option", { selected: take === explorer.take }, take.name));
+  const prompt = element("option", { selected: true, disabled: true }, takes.length ? "Earlier takes" : "No take yet");
+  byId("takes").replaceChildren(...options, ...(takes.includes(explorer.take) ? [] : [prompt]));
+  explorer.redraw();
 }
 
-function inspect(timeS, margin = MARGIN) {
-  if (!take.rows.length) return;
-  player.stop();
-  held = true;
-  view.moveTo(timeS, take.durationS, margin);
-  redraw();
+function status(take) {
+  const share = Number.isNaN(take.progress) ? "…" : ` ${percent(take.progress)}`;
+  if (take.state === "opening") return "Waiting for the microphone…";
+  if (take.state === "connecting") return "Connecting…";
+  if (take.state === "sending") return `Sending${share}`;
+  if (take.state === "analysing") return `Analysing${share}`;
+  if (take.listening) return explorer.moving ? "Listening" : "Paused, still listening";
+  if (take.cutShort) return `Cut short at ${take.analysedS.toFixed(1)} s`;
+  if (!take.complete) return take.durationS ? "Not analysed" : "Ready";
+  return explorer.moving ? "Playing" : "Paused";
 }
 
-function playClearest(feature) {
-  const frame = take.clearest(feature);
-  if (frame === null) return;
-  inspect(take.timeOf(frame));
-  if (session.listening) return; // The microphone would hear it.
-  hearingExample = true;
-  player.play(take, Math.max(0, view.cursorS - EXAMPLE_S), view.cursorS + EXAMPLE_S, redraw);
-}
+explorer.onDraw = () => {
+  const { take } = explorer;
+  const coming = [...running.keys()].findLast((each) => !takes.includes(each));
+  const told = coming ?? take;
+  const busy = !["idle", "listening"].includes(told.state);
+  setText(byId("microphone").lastElementChild, take.listening ? "Stop listening" : "Use the microphone");
+  byId("microphone").classList.toggle("on", take.listening);
+  setText(byId("status"), status(told));
+  byId("status").className = told.listening ? "live" : told.cutShort ? "wrong" : "";
+  byId("status").ariaBusy = !Number.isNaN(told.progress); // Or each percent would be read out.
+  byId("progress").hidden = !busy;
+  if (Number.isNaN(told.progress)) byId("progress").removeAttribute("value");
+  else byId("progress").value = told.progress;
+  byId("again").hidden = take.state !== "idle" || take.complete || !(take.cutShort || take.durationS);
+  byId("takes").disabled = !takes.length || take.listening;
+  byId("remove").disabled = !takes.includes(take) || take.listening;
+  const settled = take.state === "idle" || take.listening;
+  byId("csv").disabled = !(settled && take.rows.length);
+  byId("wav").disabled = !((settled || !take.file) && take.durationS);
+  byId("TextGrid").disabled = !(settled && take.phones.length);
+};
 
-function download() {
-  const href = URL.createObjectURL(take.csv());
-  element("a", { href, download: `${take.name.replace(/\.\w+$/, "")}.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-function redraw() {
-  if (!drawPending) requestAnimationFrame(draw);
-  drawPending = true;
-}
-
-function draw(nowMs) {
-  drawPending = false;
-  const moving = isLive() || isPlaying();
-  view.fit(plotWidth(), take.name === "microphone" || !take.sampleCount ? Infinity : take.durationS);
-  if (isLive()) view.follow(take.timeOf(take.rows.length - 1), nowMs);
-  else if (isPlaying()) view.moveTo(player.timeS, take.durationS, MARGIN);
-
-  const frame = cursorFrame();
-  drawSpectrogram(take, view);
-  drawForecastLane(take, view);
-  lanes.draw(take, view, frame);
-  drawForecastCard(take, frame, isLive());
-  drawVowelChart(take, view, frame);
-  drawControls(frame, drawMoment(take, frame, moving), moving);
-  if (moving) redraw();
-}
-
-function drawControls(frame, sound, moving) {
-  const empty = !take.rows.length;
-  const clock = `${(empty ? 0 : take.timeOf(frame)).toFixed(moving ? 1 : 2)} s`;
-  setText(byId("microphone").lastElementChild, session.listening ? "Stop listening" : "Use the microphone");
-  byId("microphone").classList.toggle("on", session.listening);
-  setText(byId("pause"), moving ? "Pause" : session.listening ? "Resume" : "Play");
-  byId("pause").disabled = byId("position").disabled = empty;
-  byId("download").disabled = empty || !(take.complete || session.listening);
-  setText(byId("status"), status());
-  byId("status").classList.toggle("live", session.listening);
-  setText(byId("clock"), clock);
-  Object.assign(byId("position"), { max: Math.max(0, take.rows.length - 1, frame), value: frame });
-  if (!moving) byId("position").ariaValueText = `${clock}, ${sound ?? "no speech"}`;
-  byId("cursor").hidden = empty || isLive();
-  byId("cursor").classList.toggle("playing", isPlaying());
-  byId("cursor").style.transform = `translateX(${Math.min(view.x(view.cursorS), plotWidth() - 2)}px)`;
-}
-
-function status() {
-  if (session.waiting) return session.waiting;
-  if (session.listening) return held ? "Paused, still listening" : "Listening";
-  if (!take.sampleCount) return "Ready";
-  return `${isPlaying() ? "Playing" : take.complete ? "Paused" : "Analysing"}: ${take.name}`;
-}
-
-byId("microphone").onclick = () => (session.listening ? session.stopListening() : start((next) => next.listen()));
-byId("sample").onclick = () => startFile(readSample);
+byId("microphone").onclick = ({ detail }) => {
+  if (detail > 1) return; // The second half of a double click would undo the first.
+  if (recording()) running.get(recording()).abort();
+  else if (![...running.keys()].some((take) => !take.file && !takes.includes(take))) listen();
+};
+byId("sample").onclick = playSample;
 byId("open").onclick = () => {
   player.unlock();
   byId("file").click();
 };
 byId("file").onchange = ({ target }) => {
-  const [file] = target.files;
-  if (file) startFile(() => file);
+  for (const file of target.files) open(new Take({ file }));
   target.value = ""; // So that the same file can be chosen again.
 };
-byId("pause").onclick = togglePause;
-byId("download").onclick = download;
-byId("position").oninput = ({ target }) => inspect(take.timeOf(target.valueAsNumber));
-byId("retry").onsubmit = (event) => {
-  event.preventDefault();
-  if (!byId("token").hidden) page.token = byId("token").value.trim();
-  start(lastStart);
+byId("takes").onchange = ({ target }) => choose(takes[target.selectedIndex]);
+byId("again").onclick = () => reanalyse(explorer.take);
+byId("remove").onclick = () => {
+  const { take } = explorer;
+  if (take.file || confirm(`Delete ${take.name} for good?`)) remove(take);
 };
-
-// A finger only inspects once it has tapped or dragged sideways, so that the page can still be scrolled.
-byId("plots").onclick = byId("plots").onpointermove = (event) => {
-  if (!event.target.matches("canvas") || (event.type === "pointermove" && event.buttons !== 1)) return;
-  inspect(view.timeAt(clamp(event.offsetX, 0, plotWidth())), 0);
-};
-
-addEventListener("keydown", (event) => {
-  if (event.target === byId("token") || event.altKey || event.ctrlKey || event.metaKey || !take.rows.length) return;
-  const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (direction) inspect(take.timeOf(cursorFrame()) + direction * HOP_S * (event.shiftKey ? 10 : 1));
-  else if (event.key === " " && !event.target.matches("button")) togglePause();
-  else return;
-  event.preventDefault();
-});
-// A button that was clicked gives up the focus, or Space would press it again instead of pausing.
-addEventListener("click", (event) => {
-  if (event.detail) event.target.closest("button")?.blur();
-});
+for (const suffix of ["csv", "wav", "TextGrid"]) byId(suffix).onclick = () => download(explorer.take, suffix);
 
 addEventListener("dragover", (event) => {
   event.preventDefault();
@@ -213,8 +168,12 @@ addEventListener("dragleave", () => (byId("drop").hidden = true));
 addEventListener("drop", (event) => {
   event.preventDefault();
   byId("drop").hidden = true;
-  const [file] = event.dataTransfer.files;
-  if (file) startFile(() => file);
+  for (const file of event.dataTransfer.files) open(new Take({ file }));
 });
-addEventListener("canvasresize", redraw);
-redraw();
+
+list();
+const earlierMs = await storedTimesMs().catch(() => []);
+takes.unshift(...earlierMs.map((recordedMs) => new Take({ recordedMs })));
+list();
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+if (reloaded && !lastTurn) choose(takes.at(-1));

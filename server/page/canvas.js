@@ -4,7 +4,7 @@ const styles = getComputedStyle(document.documentElement);
 const colours = new Map();
 const sizes = new WeakMap();
 
-export const FONT = styles.fontFamily;
+const FONT = styles.fontFamily;
 
 export function colour(name) {
   if (!colours.has(name)) colours.set(name, styles.getPropertyValue(`--${name}`).trim());

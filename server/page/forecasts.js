@@ -1,12 +1,15 @@
-// Forecasts of the next consonant: a card for the latest, and a lane of them on the timeline.
+// Forecasts of the next consonant: a card for the vowel at the cursor, and a strip of them on the timeline.
 
-import { blank, colour, FONT, write } from "./canvas.js";
 import { byId, element, fillBar, percent, setText } from "./dom.js";
-import { outcome, PLACES } from "./sounds.js";
+import { isVowel, nameOf, outcome, PLACES } from "./sounds.js";
+import { Strip } from "./strip.js";
 
-const SHOWN_S = 1.5;
-const CHIP_HEIGHT = 18;
+const LINGERING_FRAMES = 150;
+const WIDEST_S = 3;
+const MARKS = { open: "…", right: "✓", wrong: "✗", unclear: "?" };
 
+const strip = new Strip(byId("forecasts"));
+const settled = new WeakMap();
 const bars = PLACES.map((place) => {
   const [fill, value] = [element("i"), element("span")];
   const row = element("div", {}, element("span", {}, place), element("div", { className: "bar" }, fill), value);
@@ -14,60 +17,81 @@ const bars = PLACES.map((place) => {
   return { place, row, fill, value };
 });
 
-/** While `live`, the newest forecast shows at once, though the rows are still a look-ahead behind it. */
-export function drawForecastCard(take, frame, live) {
-  const forecast = take.forecasts.findLast(({ time }) => live || take.frameAt(time) <= frame);
-  const result = forecast && outcome(take, forecast);
-  const settled = result && frame >= result.start;
-  const shown = forecast && (!settled || take.timeOf(frame) - take.timeOf(result.start) < SHOWN_S);
-  const able = !take.columns.length || take.columns.includes("next_labial");
+/** The last word on each vowel, with its `outcome`. */
+export function judged(take) {
+  const all = take.forecasts.map((forecast) => {
+    const entry = settled.get(forecast) ?? { forecast, ...outcome(take, forecast) };
+    if (entry.verdict !== "open") settled.set(forecast, entry);
+    return entry;
+  });
+  return all.filter(({ first }, index) => !(all[index + 1]?.first <= first));
+}
 
-  const inVowel = !Number.isNaN(take.value("next_labial", frame));
-  const waiting = !able ? "Not in this model" : inVowel ? "Not sure yet" : "Waiting for a vowel";
-  setText(byId("forecast-text"), shown ? `${forecast.place} ${forecast.manner}` : waiting);
-  byId("forecast-text").classList.toggle("quiet", !shown);
-  const [verdict, tone] = shown ? judge(forecast, settled && result) : ["A vowel hints at what follows it.", ""];
-  setText(byId("verdict"), verdict);
-  byId("verdict").className = tone;
+/** That of the vowel at `frame`, or of the vowel just before if no other has begun. */
+function forecastAt(take, frame, live) {
+  // The newest shows at once, though the rows are still a look-ahead behind it.
+  const entry = judged(take).findLast(({ first }) => live || first <= frame);
+  if (!entry || frame >= take.rows.length || frame - entry.end >= LINGERING_FRAMES) return null;
+  for (let at = entry.end; at <= frame; at++) if (isVowel(take, at)) return null;
+  return entry;
+}
 
-  const own = shown ? Math.min(take.frameAt(forecast.time), take.rows.length - 1) : frame;
+/** Gives the forecast in words. While time is `moving`, its verdict waits until the vowel is over. */
+export function drawForecastCard(take, frame, moving, live) {
+  const entry = forecastAt(take, frame, live);
+  const forecast = entry?.forecast;
+  const verdict = entry && (moving && frame < entry.end ? "open" : entry.verdict);
+  setText(byId("forecast-text"), entry ? titleOf(forecast) : absence(take, frame));
+  byId("forecast-text").classList.toggle("quiet", !entry);
+  setText(byId("sureness"), entry ? sureness(forecast) : "A vowel hints at what follows it.");
+  setText(byId("verdict"), entry ? verdictOf({ ...entry, verdict }, take) : "");
+  byId("verdict").className = verdict ?? "";
+
+  const own = entry ? Math.min(take.frameAt(forecast.time), take.rows.length - 1) : frame;
   for (const { place, row, fill, value } of bars) {
-    const chosen = Boolean(shown) && place === forecast.place;
+    const chosen = place === forecast?.place;
     const probability = chosen ? forecast.place_probability : take.value(`next_${place}`, own);
     fillBar(fill, probability);
     setText(value, percent(probability));
     row.classList.toggle("chosen", chosen);
   }
+  return entry && `Forecast: ${titleOf(forecast)}. ${verdictOf(entry, take)}`;
 }
 
-function judge(forecast, result) {
-  if (!result) return [`… coming next, ${percent(forecast.place_probability)} sure of the place`, ""];
-  if (!result.heard) return ["✗ No consonant followed", "wrong"];
-  const heard = `${result.heard.place} ${result.heard.manner}`;
-  return result.right ? [`✓ Right place: heard a ${heard}`, "right"] : [`✗ Heard a ${heard} instead`, "wrong"];
+const titleOf = (forecast) => nameOf(forecast) + (forecast.manner === "liquid" ? " (l or r)" : "");
+
+function absence(take, frame) {
+  if (take.columns.length && !take.columns.includes("next_labial")) return "Not in this model";
+  if (take.durationS && !take.listening && frame >= take.rows.length) return "Not analysed";
+  return isVowel(take, frame) ? "Not sure enough" : "Waiting for a vowel";
 }
 
-export function drawForecastLane(take, view) {
-  const { pen } = blank(byId("forecast-lane"));
-  const rowEnds = [-Infinity, -Infinity];
-  take.forecasts.forEach((forecast, index) => {
-    if (forecast.time < view.leftS - 1 || forecast.time > view.leftS + view.spanS + 0.1) return;
-    const result = outcome(take, forecast);
-    // Only the last word on each vowel is drawn.
-    const next = take.forecasts[index + 1];
-    if (next && result && take.frameAt(next.time) < result.start) return;
-    const [mark, ink] = !result ? ["…", "text"] : result.right ? ["✓", "accent"] : ["✗", "warning"];
-    const text = `${mark} ${forecast.place}`;
-    pen.font = `600 11px ${FONT}`;
-    const width = pen.measureText(text).width + 12;
-    // A forecast keeps its row as the view scrolls.
-    forecast.row ??= rowEnds[0] < view.x(forecast.time) || rowEnds[0] <= rowEnds[1] ? 0 : 1;
-    const [x, y] = [view.x(forecast.time), 2 + forecast.row * (CHIP_HEIGHT + 3)];
-    rowEnds[forecast.row] = x + width + 2;
-    pen.beginPath();
-    pen.roundRect(x, y, width, CHIP_HEIGHT, [0, 9, 9, 0]);
-    Object.assign(pen, { fillStyle: colour("line") }).fill();
-    Object.assign(pen, { fillStyle: colour(ink) }).fillRect(x, y, 2, CHIP_HEIGHT);
-    write(pen, text, x + 6, y + CHIP_HEIGHT / 2 + 0.5, { align: "left", weight: 600, ink });
+function sureness({ place_probability, manner, manner_probability }) {
+  const ofManner = manner ? `, ${percent(manner_probability)} of the manner` : "";
+  return `${percent(place_probability)} sure of the place${ofManner}`;
+}
+
+function verdictOf({ verdict, heard }, take) {
+  if (verdict === "open") return take.cutShort ? "… what followed was not analysed" : "… coming next";
+  const words = !heard ? "no consonant" : heard.place || heard.manner ? `a ${nameOf(heard)}` : "an unclear consonant";
+  return `${MARKS[verdict]} The model then heard ${words}`;
+}
+
+export function drawForecastStrip(take, view, onChoose) {
+  const entries = judged(take);
+  const marks = entries.flatMap((entry, index) => {
+    const fromS = take.timeOf(entry.frame);
+    if (fromS < view.leftS - WIDEST_S || fromS > view.leftS + view.spanS) return [];
+    // They lie in two rows by turns, and each ends before the next in its row.
+    return {
+      key: entry.forecast,
+      fromS,
+      toS: Math.min(fromS + WIDEST_S, take.timeOf(entries[index + 2]?.frame ?? Infinity)),
+      text: `${MARKS[entry.verdict]} ${entry.forecast.place} ${entry.forecast.manner ?? ""}`.trim(),
+      title: `${titleOf(entry.forecast)} at ${fromS.toFixed(2)} s. ${verdictOf(entry, take)}`,
+      className: `${entry.verdict} ${index % 2 ? "lower" : ""}`,
+      onclick: () => onChoose(entry),
+    };
   });
+  strip.draw(marks, view);
 }

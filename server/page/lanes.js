@@ -17,17 +17,21 @@ export class Lanes {
     this.#build(Object.keys(guide));
   }
 
-  draw(take, view, frame) {
+  /** Gives the features that hold at `frame`, in words. */
+  draw(take, view, frame, moving) {
     if (take.columns.length && take.columns !== this.#columns) {
       this.#columns = take.columns;
       const custom = take.columns.filter((name) => !Object.hasOwn(guide, name) && !NOT_FEATURES.test(name));
       this.#build([...Object.keys(guide).filter((name) => take.columns.includes(name)), ...custom]);
     }
-    for (const { name, row, canvas, value, ink } of this.#lanes) {
+    for (const { name, title, row, canvas, value, ink } of this.#lanes) {
       drawProbability(canvas, take, view, name, ink);
       setText(value, percent(take.value(name, frame)));
       row.classList.toggle("on", take.value(name, frame) >= 0.5);
+      if (!moving) canvas.ariaLabel = `${title} in view: ${stretchesIn(take, view, name)}`;
     }
+    const holding = this.#lanes.filter(({ row }) => row.classList.contains("on"));
+    return holding.map(({ title, value }) => `${title} ${value.textContent}`).join(", ");
   }
 
   #build(names) {
@@ -40,18 +44,31 @@ export class Lanes {
         groups.set(group, element("div", { className: "group" }, element("h3", {}, group)));
         groups.get(group).style.setProperty("--colour", ink);
       }
-      const title = element("span", {}, name.replaceAll("_", " "));
-      const button = element("button", { onclick: () => this.#onChoose(name) }, title, element("small", {}, sounds));
+      const title = name.replaceAll("_", " ");
+      const onclick = () => this.#onChoose(name, title);
+      const button = element("button", { onclick }, element("span", {}, title), element("small", {}, sounds));
       const tip = element("p", { id: `meaning-${name}`, role: "tooltip" }, meaning);
       button.setAttribute("aria-describedby", tip.id);
-      const canvas = element("canvas", { ariaHidden: "true" });
+      const canvas = element("canvas", { role: "img" });
       const value = element("span", { className: "value" });
       const row = element("div", { className: "row lane", id: `lane-${name}` }, button, tip, canvas, value);
       groups.get(group).append(row);
-      return { name, row, canvas, value, ink };
+      return { name, title, row, canvas, value, ink };
     });
     byId("lanes").replaceChildren(...groups.values());
   }
+}
+
+/** What a lane shows, for a screen reader. */
+function stretchesIn(take, view, name) {
+  const [first, end] = take.framesIn(view);
+  const holds = (frame) => frame >= first && frame < end && take.value(name, frame) >= 0.5;
+  const edges = [];
+  for (let frame = first; frame < end; frame++) {
+    if (holds(frame) && !holds(frame - 1)) edges.push(`${take.timeOf(frame).toFixed(2)} to`);
+    if (holds(frame) && !holds(frame + 1)) edges.push(`${take.timeOf(frame).toFixed(2)} s,`);
+  }
+  return edges.join(" ").slice(0, -1) || "never";
 }
 
 function drawProbability(canvas, take, view, name, ink) {

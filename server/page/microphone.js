@@ -21,21 +21,15 @@ export async function openMicrophone() {
     throw new Problem(...(REFUSALS[error.name] ?? ["The microphone did not open", error.message]));
   });
   const [track] = stream.getAudioTracks();
-  const channelCount = track.getSettings().channelCount ?? 1;
   const context = new AudioContext();
   const source = context.createMediaStreamSource(stream);
   let capture;
 
   return {
     sampleRate: context.sampleRate,
-    channelCount,
     async start(onChunk, onUnplugged) {
       await context.audioWorklet.addModule("capture-worklet.js");
-      capture = new AudioWorkletNode(context, "capture", {
-        channelCount,
-        channelCountMode: "explicit",
-        processorOptions: { channelCount },
-      });
+      capture = new AudioWorkletNode(context, "capture");
       capture.port.onmessage = ({ data }) => onChunk(data);
       track.onended = onUnplugged;
       // The node's output is silence; some browsers only run nodes that lead to the destination.

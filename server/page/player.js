@@ -1,8 +1,9 @@
-// Plays a stretch of a take, and says which moment is being heard.
+// Plays a stretch of a clip, and says which moment is being heard.
 
 const PIECE_S = 60;
+const FADE_S = 0.003; // A phone that is cut out of a word would else click.
 
-export class Player {
+class Player {
   #context;
   #source = null;
   #offsetS = 0;
@@ -19,23 +20,29 @@ export class Player {
   }
 
   get timeS() {
-    const { currentTime, outputLatency = 0 } = this.#context;
-    return Math.max(this.#fromS, currentTime - outputLatency + this.#offsetS);
+    // Not `outputLatency`: reading that during playback can freeze Firefox for good, with PulseAudio.
+    const { currentTime, baseLatency } = this.#context;
+    return Math.max(this.#fromS, currentTime - baseLatency + this.#offsetS);
   }
 
-  /** `onChange` is called when the sound starts late, and with true when it has played to `toS`. */
-  play(take, fromS, toS, onChange) {
+  /** `onChange` is called when the sound starts late, and with true when it has played to `toS` or the end. */
+  play(clip, fromS, toS, onChange) {
     this.stop();
     this.unlock();
-    const length = Math.round(Math.min(toS - fromS, PIECE_S) * take.sampleRate);
+    const endS = Math.min(toS, clip.durationS, fromS + PIECE_S);
+    const length = Math.round((endS - fromS) * clip.sampleRate);
     if (length < 1) return;
-    const buffer = new AudioBuffer({ length, sampleRate: take.sampleRate });
-    take.readAudio(Math.round(fromS * take.sampleRate), buffer.getChannelData(0));
+    const buffer = new AudioBuffer({ length, sampleRate: clip.sampleRate });
+    const samples = clip.read(Math.round(fromS * clip.sampleRate), buffer.getChannelData(0));
+    for (let at = 0, fade = Math.min(FADE_S * clip.sampleRate, length / 2); at < fade; at++) {
+      samples[at] *= at / fade;
+      samples[length - 1 - at] *= at / fade;
+    }
     this.#source = new AudioBufferSourceNode(this.#context, { buffer });
     this.#source.connect(this.#context.destination);
     this.#source.onended = () => {
       this.#source = null;
-      if (toS - fromS > PIECE_S) this.play(take, fromS + PIECE_S, toS, onChange);
+      this.play(clip, endS, toS, onChange);
       onChange(this.#source === null);
     };
     this.#context.onstatechange = () => onChange(false);
@@ -51,3 +58,5 @@ export class Player {
     this.#source = null;
   }
 }
+
+export const player = new Player();

@@ -7,6 +7,8 @@ import { COLUMN_S, Spectrum, TILE_COLUMNS, TOP_HZ } from "./spectrum.js";
 const TILE_S = TILE_COLUMNS * COLUMN_S;
 const DASHES = { f1: [], f2: [7, 5], f3: [0.1, 4.5] };
 const LARGEST_STEP_HZ = 350;
+const LABEL_STEPS_S = [0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10];
+const LABEL_ROOM_PX = 70;
 const spectra = new WeakMap();
 
 export const plotWidth = () => sizeOf(byId("ruler")).width;
@@ -21,7 +23,7 @@ export function drawSpectrogram(take, view) {
   pen.clip();
   pen.fillStyle = colour("well");
   pen.fillRect(0, 0, width, height);
-  drawTiles(pen, take, view, height);
+  drawTiles(pen, take.clip, view, height);
   for (const formant in DASHES) drawTrack(pen, take, view, formant, y);
   pen.restore();
   write(pen, "kHz", width + 7, 7, { align: "left" });
@@ -29,13 +31,13 @@ export function drawSpectrogram(take, view) {
   drawRuler(view);
 }
 
-function drawTiles(pen, take, view, height) {
-  if (!spectra.has(take)) spectra.set(take, new Spectrum(take));
+function drawTiles(pen, clip, view, height) {
+  if (!spectra.has(clip)) spectra.set(clip, new Spectrum(clip));
   // Tiles that meet between two device pixels would show a seam.
   const edge = (index) => Math.round(view.x(index * TILE_S) * devicePixelRatio) / devicePixelRatio;
-  const endS = Math.min(take.durationS, view.leftS + view.spanS);
+  const endS = Math.min(clip.durationS, view.leftS + view.spanS);
   for (let index = Math.max(0, Math.floor(view.leftS / TILE_S)); index * TILE_S < endS; index++) {
-    pen.drawImage(spectra.get(take).tile(index), edge(index), 0, edge(index + 1) - edge(index), height);
+    pen.drawImage(spectra.get(clip).tile(index), edge(index), 0, edge(index + 1) - edge(index), height);
   }
 }
 
@@ -58,10 +60,13 @@ function drawTrack(pen, take, view, formant, y) {
 
 function drawRuler(view) {
   const { pen, width } = blank(byId("ruler"));
-  for (let half = Math.max(0, Math.ceil(view.leftS * 2)); half <= (view.leftS + view.spanS) * 2; half++) {
-    const x = view.x(half / 2);
+  const stepS = LABEL_STEPS_S.find((each) => (each / view.spanS) * width >= LABEL_ROOM_PX) ?? LABEL_STEPS_S.at(-1);
+  const tickS = stepS / 2;
+  for (let tick = Math.max(0, Math.ceil(view.leftS / tickS)); tick * tickS <= view.leftS + view.spanS; tick++) {
+    const x = view.x(tick * tickS);
+    const label = `${Number((tick * tickS).toFixed(2))} s`;
     pen.fillStyle = colour("soft");
-    pen.fillRect(x, 0, 1, half % 2 ? 3 : 5);
-    if (half % 2 === 0 && x < width - 24) write(pen, `${half / 2} s`, x + 3, 12, { align: "left" });
+    pen.fillRect(x, 0, 1, tick % 2 ? 3 : 5);
+    if (tick % 2 === 0 && x < width - 8 * label.length) write(pen, label, x + 3, 12, { align: "left" });
   }
 }

@@ -1,16 +1,16 @@
-// A take's wide-band spectrogram as image tiles, each column computed once and only when it is looked at.
+// A clip's wide-band spectrogram as image tiles, each column computed once and only when it is looked at.
 
 export const TOP_HZ = 5000;
 export const COLUMN_S = 0.004;
 export const TILE_COLUMNS = 128;
 const WINDOW_S = 0.012;
 const RANGE_DB = 56;
-const KEPT_TILES = 64;
+const KEPT_TILES = 160;
 const PALETTE = palette([[13, 18, 28], [19, 31, 63], [27, 60, 120], [32, 104, 168], [54, 163, 204], [155, 230, 238]]);
 
 export class Spectrum {
   #tiles = new Map();
-  #take;
+  #clip;
   #window;
   #samples;
   #real;
@@ -18,16 +18,16 @@ export class Spectrum {
   #fft;
   #bins;
 
-  constructor(take) {
-    const length = Math.round(WINDOW_S * take.sampleRate);
+  constructor(clip) {
+    const length = Math.round(WINDOW_S * clip.sampleRate);
     const size = 2 ** Math.ceil(Math.log2(length * 1.5));
-    this.#take = take;
+    this.#clip = clip;
     this.#window = Float32Array.from({ length }, (_, at) => Math.sin((Math.PI * (at + 0.5)) / length) ** 2);
     this.#samples = new Float32Array(length);
     this.#real = new Float32Array(size);
     this.#imaginary = new Float32Array(size);
     this.#fft = fftOfSize(size);
-    this.#bins = Math.round((TOP_HZ * size) / take.sampleRate);
+    this.#bins = Math.round((TOP_HZ * size) / clip.sampleRate);
   }
 
   /** The tile that starts at `index * TILE_COLUMNS * COLUMN_S`, filled as far as there is audio. */
@@ -39,7 +39,7 @@ export class Spectrum {
     }
     const tile = this.#tiles.get(index);
     const first = index * TILE_COLUMNS;
-    const ready = Math.min(TILE_COLUMNS, Math.floor((this.#take.durationS - WINDOW_S / 2) / COLUMN_S) - first);
+    const ready = Math.min(TILE_COLUMNS, Math.floor((this.#clip.durationS - WINDOW_S / 2) / COLUMN_S) - first);
     if (tile.filled < ready) {
       for (; tile.filled < ready; tile.filled++) this.#paint(tile.image, tile.filled, first + tile.filled);
       tile.canvas.getContext("2d").putImageData(tile.image, 0, 0);
@@ -48,9 +48,9 @@ export class Spectrum {
   }
 
   #paint(image, x, column) {
-    const { sampleRate, peak } = this.#take;
+    const { sampleRate, peak } = this.#clip;
     const [real, imaginary, samples] = [this.#real.fill(0), this.#imaginary.fill(0), this.#samples];
-    this.#take.readAudio(Math.round(((column + 0.5) * COLUMN_S - WINDOW_S / 2) * sampleRate), samples);
+    this.#clip.read(Math.round(((column + 0.5) * COLUMN_S - WINDOW_S / 2) * sampleRate), samples);
     for (let at = 0; at < samples.length; at++) real[at] = samples[at] * this.#window[at];
     this.#fft(real, imaginary);
     const brightestDb = 20 * Math.log10((Math.max(peak, 0.03) * samples.length) / 10);

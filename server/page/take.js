@@ -1,63 +1,58 @@
-// One recording: its audio, and the rows and forecasts that the server has sent for it.
+// One recording: its sound, and the rows, forecasts and phones that the server has sent for it.
 
 import { clamp } from "./canvas.js";
+import { Clip } from "./clip.js";
 
 export const HOP_S = 0.01;
-export const LONGEST_MINUTES = 30;
+const EXAMPLE_FRAMES = 5;
 
 export class Take {
+  clip = new Clip(16000);
   columns = [];
   rows = [];
   forecasts = [];
-  sampleCount = 0;
-  peak = 0;
-  /** True once no more rows will come. */
+  phones = [];
+  /** "opening" (the microphone), "connecting", "sending", "listening", "analysing", or "idle". */
+  state = "idle";
+  /** The share of sending or analysing that is done; NaN where the whole is unknown. */
+  progress = NaN;
+  /** True once all of the sound has been analysed. */
   complete = false;
-  #samples = new Int16Array(1 << 18);
-  #energies = [];
   #positions = new Map();
 
-  constructor(name, sampleRate) {
-    this.name = name;
-    this.sampleRate = sampleRate;
+  /** A take is of a `file`, or was recorded here, starting at `recordedMs`. */
+  constructor({ file = null, recordedMs = null } = {}) {
+    Object.assign(this, { file, recordedMs, name: file?.name ?? `recording ${stamp(recordedMs)}` });
   }
 
   get durationS() {
-    return this.sampleCount / this.sampleRate;
+    return this.clip.durationS;
   }
 
-  /** Keeps the loudest channel to draw and play, since a mix could cancel the speech. */
-  addAudio(channels) {
-    this.#energies = channels.map((samples, index) => (this.#energies[index] ?? 0) + energy(samples));
-    const samples = channels[Math.max(0, this.#energies.indexOf(Math.max(...this.#energies)))];
-    if (this.sampleCount + samples.length > this.#samples.length) {
-      const larger = new Int16Array(Math.ceil((this.sampleCount + samples.length) * 1.25));
-      larger.set(this.#samples);
-      this.#samples = larger;
-    }
-    for (let index = 0; index < samples.length; index++) {
-      const sample = clamp(samples[index], -1, 1);
-      this.peak = Math.max(this.peak, Math.abs(sample));
-      this.#samples[this.sampleCount++] = Math.round(sample * 32767);
-    }
+  get analysedS() {
+    return this.rows.length * HOP_S;
   }
 
-  /** Fills `out` with the samples from `first` on, and with silence where there are none. */
-  readAudio(first, out) {
-    for (let index = 0, at = first; index < out.length; index++, at++) {
-      out[index] = at >= 0 && at < this.sampleCount ? this.#samples[at] / 32767 : 0;
-    }
-    return out;
+  get listening() {
+    return this.state === "listening";
+  }
+
+  get cutShort() {
+    return this.state === "idle" && !this.complete && this.columns.length > 0;
   }
 
   receive(message) {
     if (message.type === "ready") {
-      this.columns = message.columns;
+      Object.assign(this, { columns: message.columns, rows: [], forecasts: [], phones: [], complete: false });
       this.#positions = new Map(message.columns.map((name, position) => [name, position]));
     } else if (message.type === "frames") {
       for (const row of message.rows) this.rows.push(row.map((value) => value ?? NaN));
     } else if (message.type === "forecast") {
       this.forecasts.push(message);
+    } else if (message.type === "phone") {
+      this.phones.push(message);
+    } else if (message.type === "done") {
+      this.complete = message.reason === "end";
     }
   }
 
@@ -92,24 +87,18 @@ export class Take {
 
   /** The middle of the 50 ms in which a feature is strongest, or null if it is never likely. */
   clearest(column) {
-    let [best, bestFrame] = [0.5, null];
-    for (let frame = 2; frame < this.rows.length - 2; frame++) {
-      const strength = this.mean(column, frame - 2, frame + 3);
+    let [best, bestFrame] = [0, null];
+    for (let frame = 0; frame < this.rows.length; frame++) {
+      if (!(this.value(column, frame) >= 0.5)) continue;
+      const first = clamp(frame - (EXAMPLE_FRAMES >> 1), 0, this.rows.length - EXAMPLE_FRAMES);
+      const strength = this.mean(column, first, first + EXAMPLE_FRAMES);
       if (strength > best) [best, bestFrame] = [strength, frame];
     }
     return bestFrame;
   }
-
-  csv() {
-    // A model's own column names must not become formulas in a spreadsheet.
-    const header = this.columns.map((name) => (/^\w+$/.test(name) ? name : `"'${name.replaceAll('"', '""')}"`));
-    const lines = this.rows.map((row) => `${row.map((value) => (Number.isNaN(value) ? "" : value))}\n`);
-    return new Blob([`${header}\n`, ...lines], { type: "text/csv" });
-  }
 }
 
-function energy(samples) {
-  let sum = 0;
-  for (let index = 0; index < samples.length; index++) sum += samples[index] ** 2;
-  return sum;
+/** Local time, such as "2031-05-17 14.03.59": fit for a file's name, and sorted by date. */
+function stamp(timeMs) {
+  return new Date(timeMs).toLocaleString("sv").replaceAll(":", ".");
 }

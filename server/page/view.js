@@ -3,32 +3,57 @@
 import { clamp } from "./canvas.js";
 
 const PIXELS_PER_S = 200;
-const SHORTEST_SPAN_S = 1.6;
+const FEWEST_PIXELS_PER_S = 20;
+const SHORTEST_USUAL_S = 1;
+const SHORTEST_SPAN_S = 0.2;
+const MARGIN = 0.2;
 
 export class View {
   leftS = 0;
-  spanS = SHORTEST_SPAN_S;
+  spanS = SHORTEST_USUAL_S;
   cursorS = 0;
+  #take;
+  #zoomedS = null;
   #width = 1;
   #lastMs = 0;
+
+  constructor(take) {
+    this.#take = take;
+  }
+
+  get #wholeS() {
+    return this.#take.listening || !this.#take.durationS ? Infinity : this.#take.durationS;
+  }
 
   x(timeS) {
     return ((timeS - this.leftS) / this.spanS) * this.#width;
   }
 
   timeAt(x) {
-    return this.leftS + (x / this.#width) * this.spanS;
+    return this.leftS + (clamp(x, 0, this.#width) / this.#width) * this.spanS;
   }
 
-  /** A recording that is not much longer than the screen is shown whole. */
-  fit(width, wholeS) {
-    const naturalS = Math.max(width / PIXELS_PER_S, SHORTEST_SPAN_S);
-    const spanS = wholeS < naturalS * 1.25 ? Math.max(wholeS, SHORTEST_SPAN_S) : naturalS;
-    // When the window is resized, the cursor keeps its place across it.
-    if (spanS !== this.spanS) this.leftS = this.cursorS - ((this.cursorS - this.leftS) * spanS) / this.spanS;
-    if (spanS >= wholeS) this.leftS = 0;
-    this.spanS = spanS;
+  /** Until somebody zooms, a recording that is not much longer than the screen is shown whole. */
+  fit(width) {
+    const naturalS = Math.max(width / PIXELS_PER_S, SHORTEST_USUAL_S);
+    const usualS = this.#wholeS < naturalS * 1.25 ? Math.max(this.#wholeS, SHORTEST_USUAL_S) : naturalS;
     this.#width = width;
+    this.#setSpan(this.#zoomedS ?? usualS, this.cursorS);
+    if (this.spanS >= this.#wholeS) this.leftS = 0;
+  }
+
+  zoom(factor, aboutS = this.cursorS) {
+    const longestS = Math.min(this.#width / FEWEST_PIXELS_PER_S, Math.max(this.#wholeS, SHORTEST_USUAL_S));
+    this.#zoomedS = clamp(this.spanS / factor, SHORTEST_SPAN_S, longestS);
+    this.#setSpan(this.#zoomedS, aboutS);
+    this.scroll(0);
+  }
+
+  /** The cursor is carried along at the edge, so the cards never speak of a moment that is out of sight. */
+  scroll(pixels) {
+    const leftS = this.leftS + (pixels / this.#width) * this.spanS;
+    this.leftS = clamp(leftS, 0, Math.max(0, this.#take.durationS - this.spanS));
+    this.cursorS = clamp(this.cursorS, this.leftS, this.leftS + this.spanS);
   }
 
   /** Scrolls by the clock and only drifts towards the newest row, since rows come in bursts. */
@@ -40,11 +65,21 @@ export class View {
     this.#lastMs = nowMs;
   }
 
-  /** Scrolls as little as keeps the cursor in sight, `margin` of the span from either edge. */
-  moveTo(timeS, durationS, margin) {
-    this.cursorS = clamp(timeS, 0, durationS);
-    if (!margin) return;
-    const leftS = clamp(this.leftS, this.cursorS - this.spanS * (1 - margin), this.cursorS - this.spanS * margin);
-    this.leftS = clamp(leftS, 0, Math.max(0, durationS - this.spanS));
+  /** Moves the cursor, and leaves the picture still under the pointer. */
+  pointAt(timeS) {
+    this.cursorS = clamp(timeS, 0, this.#take.durationS);
+  }
+
+  /** Moves the cursor, and scrolls as little as keeps it clear of the edges. */
+  moveTo(timeS) {
+    this.pointAt(timeS);
+    this.leftS = clamp(this.leftS, this.cursorS - this.spanS * (1 - MARGIN), this.cursorS - this.spanS * MARGIN);
+    this.scroll(0);
+  }
+
+  /** The moment `aboutS` keeps its place on screen. */
+  #setSpan(spanS, aboutS) {
+    if (spanS !== this.spanS) this.leftS = aboutS - ((aboutS - this.leftS) * spanS) / this.spanS;
+    this.spanS = spanS;
   }
 }

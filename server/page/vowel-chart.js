@@ -60,7 +60,7 @@ function drawAxes(pen, { left, top, right, bottom }, point) {
   pen.beginPath();
   pen.roundRect(left, top, right - left, bottom - top, 8);
   Object.assign(pen, { fillStyle: colour("well") }).fill();
-  for (const hz of [2500, 1500, 1000, 700]) {
+  for (const hz of [2000, 1200, 700]) {
     const [x] = point([F1_HZ[0], hz]);
     write(pen, hz, x, top - 9);
     Object.assign(pen, { fillStyle: colour("card") }).fillRect(x, top, 1, bottom - top);
