@@ -22,7 +22,7 @@ from phonoscope.bundle import load_bundle
 from phonoscope.contrasts import Contrast, read_definitions
 from phonoscope.formats.audio import find_audio, read_speech
 from phonoscope.formats.textgrids import Interval, read_phones
-from phonoscope.phonology import parse_phone
+from phonoscope.phonology import is_unknown_word, parse_phone
 from phonoscope.timing import SAMPLE_RATE, frame_times
 from phonoscope.training.data.surroundings import is_named
 from phonoscope.training.scoring.metrics import aoc_percent
@@ -45,7 +45,8 @@ class LabelledSet:
     @classmethod
     def read(cls, folder: Path) -> "LabelledSet":
         paths = find_audio(folder)
-        transcripts = [read_phones(path.with_suffix(".TextGrid")) for path in paths]
+        grids = [read_phones(path.with_suffix(".TextGrid")) for path in paths]
+        transcripts = [[each for each in phones if not is_unknown_word(each.label)] for phones in grids]
         return cls([*map(read_speech, paths)], transcripts, [path.parent.name for path in paths])
 
     def detect(self, model: str, spoil: Callable = np.asarray, rate: int = SAMPLE_RATE) -> pd.DataFrame:

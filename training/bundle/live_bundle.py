@@ -75,7 +75,6 @@ def train_parts(
         draft.add(train_live(material, teacher, live, base, work / f"{digest(settings)}.npz"))
     if not only or "forecast" in only:
         start = None if only or base is None else forecast_base(base)
-        start = start if start and start.manifest.has("vowel") else None
         checkpoint = work / f"{digest(config.forecast, live.teacher, live.realign, start is None)}.npz"
         draft.add(train_forecast(material, teacher, config.forecast, live, draft.bundle, start, checkpoint))
     if base is None or "decoder" in only:
