@@ -1,22 +1,29 @@
-# A sibling of `live` for held-out figures: four languages and more speakers are kept out.
+# A sibling of `live` for held-out figures: the same recipe, with four languages kept out.
 hold_out:
   languages: [te, hi, id, es]
-  test: 0.1
-  calibration: 0.035
-  noises: [city, waves]
+  test: 0.04
+  calibration: 0.03
+  noises: [city, waves, macroform-robot_dity]
+  rooms: [EmptyApartmentBedroom, SpokaneWomansClub]
+doubtful:
+  ml: {voiced: p t̪ ʈ k tʃ}
+  en: {voiced: b d ɡ dʒ, aspirated: p t k tʃ}
+  de: {voiced: b d ɡ dʒ, aspirated: p t k}
+  sv: {aspirated: p t k}
+  cy: {voiced: b d ɡ, aspirated: p t k}
+  fa: {aspirated: p t k tʃ}
+unaspirated: [ca, dv, el, eo, es, et, eu, fi, fr, hu, ia, id, it, lt, lv, nl, pl, pt, ro, ru, sl, ta]
+spoken_as:
+  bn: {h: ɦ}
+  en: {ɹː: ɹ}
+  hi: {h: ɦ}
+  ne: {h: ɦ}
+  nl: {h: ɦ}
+  pa: {h: ɦ}
 live:
-  steps: 32000
-  teacher: facebook/wav2vec2-base-960h
-  realign: true
-credits:
-  - Malayalam Speech Corpus, Swathanthra Malayalam Computing (github.com/kavyamanohar/msc-reviewed-speech), CC BY-SA 4.0
-  - Kannada recordings by Ajay Halthor (github.com/ajhalthor/Kannada-Speech-to-Text), MIT
-  - The Bengali course of KDE Artikulate (github.com/KDE/artikulate-data), CC BY-SA 3.0
-  - LibriSpeech, Panayotov et al. (2015), CC BY 4.0
-  - Mozilla Common Voice, CC0, for the other languages
-  - The labels are automatic. Pronunciations come from spelling rules, eSpeak NG and Google’s Bengali lexicon
-    (CC BY 4.0), and times from the Montreal Forced Aligner. For training, the teacher realigned them.
-    The aligned copy is not distributed.
-  - Noises from the Blanket app, by kvgarlic and Falcet (CC0), alex36917, Digifish music and SDLx (CC BY) and ezwa
-    (public domain)
-  - A teacher built on wav2vec 2.0 base 960h, Baevski et al. (2020), Apache 2.0, was used in training only.
+  steps: 16000
+  learning_rate: 0.003
+  teacher: openai/whisper-small
+forecast:
+  steps: 26000
+  learning_rate: 0.003
