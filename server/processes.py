@@ -32,6 +32,7 @@ def run_server(settings: ServerSettings, announce: Callable[[str], None]) -> Non
             if settings.workers == 1:
                 _serve(service, listener, stop, partial(announce, address))
             else:
+                service.close()
                 _Workers(settings, listener, stop, running.close).run(partial(announce, address))
 
 

@@ -74,6 +74,9 @@ class Service:
             await asyncio.wait(closing, timeout=SHUTDOWN_S)
         for client in self._conversations.values():
             client.transport.abort()
+        self.close()
+
+    def close(self) -> None:
         self._scorer.close()
 
     def _route(self, connection: ServerConnection, request: Request) -> Response | None:

@@ -3,6 +3,7 @@ import parselmouth
 import pympi
 import pytest
 import soundfile
+from sample_models import each_model
 from typer.testing import CliRunner
 
 import phonoscope
@@ -70,7 +71,11 @@ def test_each_speaker_gets_their_own_tiers(align, tmp_path, suffix):
     tiers = align(write_transcript(tmp_path / f"talk{suffix}"))
     assert (text_of(tiers["Ann - words"]), text_of(tiers["Bo - words"])) == (FIRST, SECOND)
     assert np.abs(starts(tiers["Ann - phones"] + tiers["Bo - phones"]) - starts(PHONES)).max() < 0.02
-    assert tiers["doubtful"] == []
+
+
+@each_model
+def test_a_right_transcript_of_two_speakers_leaves_no_doubt(align, tmp_path, model):
+    assert align(write_transcript(tmp_path / "talk.srt"), "--model", model)["doubtful"] == []
 
 
 def test_subtitles_may_be_a_little_late(align, tmp_path):

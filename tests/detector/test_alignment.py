@@ -3,6 +3,7 @@ from itertools import pairwise
 import numpy as np
 import parselmouth
 import pytest
+from sample_models import RELEASED, each_model
 
 import phonoscope
 from phonoscope.alignment.aligner import align_audio, align_evidence
@@ -23,8 +24,8 @@ OTHER = [Word(part.replace(" ", ""), tuple(part.split())) for part in UNSAID.spl
 SPEECH = read_speech(SAMPLE)
 
 
-def align_words(samples, words):
-    return align_audio(samples, 16000, words, "live", None, must_fit=True)
+def align_words(samples, words, model="live"):
+    return align_audio(samples, 16000, words, model, None, must_fit=True)
 
 
 def times(phones):
@@ -35,12 +36,16 @@ def test_each_label_gets_one_interval_where_its_sound_is():
     phones = phonoscope.align(SAMPLE, ipa=SAID)
     assert [phone.label for phone in phones] == SAID.replace("|", "").split()
     assert all(before.start < before.end <= after.start for before, after in pairwise(phones))
-    assert np.mean([phone.confidence for phone in phones]) > 0.5
     # Praat is the judge: vowels have pitch, and s and ʃ don't.
     pitch = parselmouth.Sound(SPEECH, 16000).to_pitch()
     voiced = {each: pitch.get_value_at_time((each.start + each.end) / 2) > 0 for each in phones}
     assert all(voiced[each] for each in phones if each.label in ("aʊ", "ɔ", "u", "oʊ", "eɪ"))
     assert not any(voiced[each] for each in phones if each.label in ("s", "ʃ"))
+
+
+@each_model
+def test_right_labels_are_heard_with_confidence(model):
+    assert np.mean([phone.confidence for phone in phonoscope.align(SAMPLE, ipa=SAID, model=model)]) > 0.5
 
 
 def test_pauses_are_found_without_word_breaks():
@@ -65,11 +70,12 @@ def test_phones_never_trained_on_go_by_their_features():
     assert np.median(np.abs(times(phones) - times(phonoscope.align(SAMPLE, ipa=SAID)))) < 0.005
 
 
-def test_the_rest_is_aligned_around_missing_and_unknown_words():
-    right = align_words(SPEECH, WORDS)
+@each_model
+def test_the_rest_is_aligned_around_missing_and_unknown_words(model):
+    right = align_words(SPEECH, WORDS, model)
     assert right.doubtful == []
     for words in [*WORDS[:3], *WORDS[5:]], [*WORDS[:3], Word("smallblue", ()), *WORDS[5:]]:
-        alignment = align_words(SPEECH, words)
+        alignment = align_words(SPEECH, words, model)
         assert any(each.start < right.words[3].end < each.end for each in alignment.doubtful)
         assert np.abs(times(alignment.words[-8:]) - times(right.words[-8:])).max() < 0.02
 
@@ -110,8 +116,10 @@ def test_the_pronunciation_that_was_said_is_chosen():
     assert alignment.phones == align_words(SPEECH, WORDS).phones
 
 
-def test_unsaid_words_get_no_time_and_are_marked():
-    right, alignment = align_words(SPEECH, WORDS), align_words(SPEECH, [*WORDS[:5], *OTHER[:3], *WORDS[5:]])
+@each_model
+def test_unsaid_words_get_no_time_and_are_marked(model):
+    right = align_words(SPEECH, WORDS, model)
+    alignment = align_words(SPEECH, [*WORDS[:5], *OTHER[:3], *WORDS[5:]], model)
     assert [each.label for each in alignment.words] == [each.text for each in WORDS]
     assert np.abs(times(alignment.words) - times(right.words)).max() < 0.02
     (doubt,) = alignment.doubtful
@@ -149,13 +157,13 @@ def test_the_networks_answers_can_be_kept_for_another_use():
 @pytest.fixture(scope="module")
 def talk():
     """Three minutes of the sample's phrases in a random order, and each word with its start."""
-    words, samples, said = align_words(SPEECH, WORDS).words, [], []
+    words, samples, said = align_words(SPEECH, WORDS, RELEASED).words, [], []
     for first in np.random.default_rng(0).choice(len(WORDS) - 2, 200):
         start, end = (round(16000 * time_s) for time_s in (words[first].start, words[first + 2].end))
         offset_s = (sum(map(len, samples)) - start) / 16000
         said += [(WORDS[index], words[index].start + offset_s) for index in range(first, first + 3)]
         samples += [SPEECH[start:end], np.zeros(1600, np.float32)]
-    bundle = load_bundle("live")
+    bundle = load_bundle(RELEASED)
     return phone_evidence(bundle, samples), said, bundle
 
 
@@ -197,7 +205,7 @@ def test_the_way_is_found_back_after_text_that_is_not_said(talk, place, repeats,
 
 
 def test_phrases_that_are_each_said_several_times_stay_in_step():
-    words, samples, said = align_words(SPEECH, WORDS).words, [], []
+    words, samples, said = align_words(SPEECH, WORDS, RELEASED).words, [], []
     for first in np.repeat([0, 5, 9, 2, 0, 9, 5, 2], [9, 7, 12, 8, 6, 11, 9, 10]):
         start, end = (round(16000 * time_s) for time_s in (words[first].start, words[first + 3].end))
         offset_s = (sum(map(len, samples)) - start) / 16000

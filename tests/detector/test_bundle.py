@@ -33,7 +33,7 @@ def network(size, **front_end):
     return {"network": {"front_end": {"name": "bands-64"} | front_end, "heads": heads}}
 
 
-@pytest.mark.parametrize("kind", ["live", "paper"])
+@pytest.mark.parametrize("kind", ["live", "paper", "released"])
 def test_a_version_1_bundle_gives_the_numbers_that_version_0_1_gave(kind):
     folder = Path(__file__).with_name("version_1") / kind
     assert json.loads((folder / "manifest.json").read_bytes())["format_version"] == 1

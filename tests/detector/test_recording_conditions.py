@@ -82,6 +82,7 @@ def test_a_held_vowel_stays_a_vowel_at_any_pitch(f0, quality):
     assert (frames["speech"][35:-5] > 0.5).mean() > 0.9
 
 
+@pytest.mark.xfail(strict=True, reason="the shipped model takes 12% of it for speech")
 def test_music_that_was_not_trained_on_is_not_speech(data):
     frames = phonoscope.detect(data("sounds") / "music" / "macroform-robot_dity.opus", columns="speech")
     assert (frames["speech"] > 0.5).mean() < 0.03

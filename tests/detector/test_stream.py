@@ -84,7 +84,11 @@ def test_events_go_out_ahead_of_their_rows_and_agree_with_them():
     for event in events:
         (row,) = np.flatnonzero(whole()["time"] == event.time)
         assert whole()[f"next_{event.place}"][row] == event.place_probability
-        assert whole()[f"next_{event.manner}"][row] == event.manner_probability
+        surest = max(FORECAST_MANNERS, key=lambda manner: whole()[f"next_{manner}"][row])
+        chance = whole()[f"next_{surest}"][row]
+        assert (event.manner, event.manner_probability) == (
+            (surest, chance) if chance >= 0.7 else (None, None)
+        )
 
 
 def test_forecast_columns_sum_to_one_in_vowels_and_are_empty_elsewhere():

@@ -82,7 +82,12 @@ def test_what_is_left_out_is_counted(editable_tones, tmp_path):
     evaluation = evaluate(editable_tones, tmp_path / "cache", hold_out=("ta",))
     assert cells_of(evaluation).iloc[0][["test_positives", "test_negatives"]].tolist() == [90, 70]
     notes = "\n".join(evaluation.notes)
-    for part in "0.wav: is not audio", "1.TextGrid: is not a TextGrid", "'%%' × 20", "audio, so left out: 30":
+    for part in (
+        "0.wav: is not audio",
+        "1.TextGrid: is not a TextGrid",
+        "'%%' × 20",
+        "2.TextGrid: runs from 0.00 to 2.00 s, so it is not of a recording",
+    ):
         assert part in notes
     with pytest.raises(CorpusError, match=r"no phone that can be used.*longer than the window"):
         evaluate(editable_tones, tmp_path / "cache", window={"frames": 5})

@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 from contrast_corpus import PHONE_S, write_corpus
@@ -48,24 +50,30 @@ def squeeze_every_s(folder):
         write_textgrid(grid, {"phones": list(squeezed)}, phones[-1].end)
 
 
-def test_the_teacher_mends_a_phone_that_is_always_squeezed_and_labels_what_has_no_labels(tmp_path, model):
+def test_the_teacher_mends_a_phone_that_is_always_squeezed(tmp_path, model):
     folder = write_corpus(tmp_path / "corpus", {"ta": 2}, ("a",) * 40 + ("s",) * 4)
-    *recordings, unlabelled = read_corpus(folder)
-    said = read_phones(unlabelled.grid)
     squeeze_every_s(folder)
-    learners = [LearnerRecording(unlabelled.audio, "learner", {})]
-    store = store_corpus(recordings[::2], tmp_path / "train.pcm", learners=learners)
-    calibration = store_corpus(recordings[1::2], tmp_path / "calibration.pcm")
-    material = prepare_material(store, calibration, Recorded(), TrainingConfig(), None)
+    recordings = read_corpus(folder)
+    stores = (store_corpus(recordings[part::2], tmp_path / f"{part}.pcm") for part in (0, 1))
+    material = prepare_material(*stores, Recorded(), TrainingConfig(), None)
     taught, _ = teach(material, model, realign=True, cache=tmp_path / "cache")
     for part, targets in (taught.store, taught.targets), (taught.calibration, taught.calibration_targets):
         assert abs(np.median(lengths_of_s(part, targets, taught.phones)) - PHONE_S) < 0.02
-    learner = taught.store.utterances[-1]
-    middles_s = [each.end - PHONE_S / 2 for each in said]
-    heard = [
-        taught.phones[index] for index in taught.targets.phone[learner.kinds[learner.segments_at(middles_s)]]
+
+
+def test_speech_without_labels_gets_the_teachers_without_its_flickers(tmp_path, model):
+    *recordings, unlabelled = read_corpus(write_corpus(tmp_path / "corpus", {"ta": 2}, ("a", "s") * 15))
+    learners = [LearnerRecording(unlabelled.audio, "learner", {})]
+    store = store_corpus(recordings, tmp_path / "train.pcm", learners=learners)
+    taught, _ = teach(
+        prepare_material(store, store, Recorded(), TrainingConfig(), None), model, False, tmp_path
+    )
+    heard = [taught.phones[index] for index in taught.targets.phone[taught.store.utterances[-1].kinds]]
+    assert heard == [
+        "",
+        *(label for label, _ in groupby(each.label for each in read_phones(unlabelled.grid))),
+        "",
     ]
-    assert heard == [each.label for each in said]
 
 
 def test_encodings_are_kept_by_the_weights_and_not_by_their_name(tmp_path, model):

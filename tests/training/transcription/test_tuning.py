@@ -7,9 +7,11 @@ import phonoscope
 from phonoscope.bundle import load_bundle
 from phonoscope.formats.audio import read_speech
 from phonoscope.formats.tiers import Interval
+from phonoscope.front_end.quick_peak import FRONT_END
 from phonoscope.manifest import DecoderSettings
 from phonoscope.models import SAMPLE
-from phonoscope.training.transcription.examples import Example, tuning_examples
+from phonoscope.training.data.surroundings import Recorded, Surroundings
+from phonoscope.training.transcription.examples import TuningExample, tuning_examples
 from phonoscope.training.transcription.scores import Tally, average_precision
 from phonoscope.training.transcription.tuning import tune_decoder
 from phonoscope.transcription.decoder import Decoder
@@ -51,7 +53,7 @@ def test_tuning_mends_a_network_that_the_defaults_do_not_suit():
         stretches = [({name: 0.8, "l": 0.2}, 6) for name in heard]
         logits = logits_of(("", 20), *stretches, ("", 20))
         logits[:, -1] -= 4
-        examples.append(Example(logits, spaced(said, 0.06, 0.2075), "xx"))
+        examples.append(TuningExample(logits, spaced(said, 0.06, 0.2075), "xx"))
     tuned = tune_decoder(examples[:40], CLASSES, SHARES, 18)
     assert msgspec.json.decode(msgspec.json.encode(tuned), type=DecoderSettings) == tuned
     assert transcribed(examples[40:], CLASSES, SHARES, DecoderSettings())[0].error_percent > 30
@@ -63,7 +65,9 @@ def test_tuning_mends_a_network_that_the_defaults_do_not_suit():
 
 def test_slowed_speech_and_single_words_keep_true_labels():
     bundle, phones = load_bundle(), phonoscope.transcribe(SAMPLE)
-    examples = tuning_examples(bundle, [(read_speech(SAMPLE), phones, "en")])
+    examples = tuning_examples(
+        bundle, [(read_speech(SAMPLE), phones, "en")], Surroundings(Recorded(), FRONT_END, 0, 2), 0
+    )
     plain, slow, *words = (each for each in examples if each.phones)
     assert len(slow.logits) == pytest.approx(2 * len(plain.logits), abs=5)
     manifest = bundle.manifest
