@@ -109,6 +109,9 @@ class ScorerSettings(msgspec.Struct, frozen=True):
 
     inputs_version: int = 0
     threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.5  # A lower score gets a note.
+    # The languages of the learners whom experts scored. There, their judgement weighs most.
+    expert_languages: tuple[str, ...] = ()
+    expert_threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.5
     confused: tuple[tuple[str, str], ...] = ()  # Sounds that the phone head can't tell apart.
     vowel_length: LengthSettings = LengthSettings()
     consonant_length: LengthSettings = LengthSettings()

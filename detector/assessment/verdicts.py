@@ -15,12 +15,13 @@ from .conventions import Conventions, conventions_of
 from .measurements import INPUTS_VERSION, Hearing, Measurements, measure
 from .sounds import HEIGHTS, TRAITS, Sounds, sounds_of
 
-INPUT_NAME = "measurements"
+INPUT_NAME, OUTPUT_NAMES = "measurements", ("general", "experts")
 LEFT_OUT = "left out"
 NOT_UNDERSTOOD = "label not understood"
 # These follow from other features, which say the same more plainly.
 _IMPLIED = {"anterior", "high_specified"}
 _FINER_TRAITS = ("long", "nasalised", "trill", "tap", "diphthong", "interdental", "labiodental", *HEIGHTS)
+_EXPERT_SHARE = 0.8
 _RULE_MARGIN = -3.6
 _RULE_MARGIN_PER_DISTANCE = 0.45
 _IN_ENGLISH = {
@@ -80,12 +81,16 @@ class Judge:
     def _judge(
         self, measured: Measurements, meant: list[Phone], conventions: Conventions
     ) -> Iterator[Verdict]:
-        threshold, scores = self.settings.threshold, self._scores(measured)
+        settings = self.settings
+        threshold, (scores, experts) = settings.threshold, self._scores(measured)
+        if conventions.language in settings.expert_languages:
+            threshold = settings.expert_threshold
+            scores = with_experts(scores, experts, settings.threshold, threshold)
         scores = np.where(measured.can_be_noted, scores, np.maximum(scores.astype(float), threshold))
         for row, (phone, sound_score) in enumerate(zip(meant, scores.tolist(), strict=True)):
             length_score = 1.0
             if conventions.judges_length(phone, measured.is_final[row]):
-                length_score = self._length_score(measured.length_inputs[row], phone)
+                length_score = self._length_score(measured.length_inputs[row], phone, threshold)
             score = min(sound_score, length_score)
             if score >= threshold:
                 yield Verdict(score, "")
@@ -100,29 +105,38 @@ class Judge:
                 traits = (measured.heard[row] @ self.sounds.traits).tolist()
                 yield mistaken(phone, label, score, dict(zip(TRAITS, traits, strict=True)))
 
-    def _scores(self, measured: Measurements) -> np.ndarray:
+    def _scores(self, measured: Measurements) -> list[np.ndarray]:
+        """[phones] for any language, and as the experts would score their learners."""
         if self._bundle is None:
             rivals = zip(measured.targets, measured.rivals, strict=True)
             distances = np.array([min(target.distances[rival], 3) for target, rival in rivals])
-            return _sigmoid(measured.margins - _RULE_MARGIN - _RULE_MARGIN_PER_DISTANCE * distances)
+            return [_sigmoid(measured.margins - _RULE_MARGIN - _RULE_MARGIN_PER_DISTANCE * distances)] * 2
         session = self._bundle.scorer
         try:
-            return (
-                session.run(None, {INPUT_NAME: measured.inputs})[0].reshape(len(measured.inputs)).clip(0, 1)
-            )
+            outputs = session.run(OUTPUT_NAMES, {INPUT_NAME: measured.inputs})
+            return [each.reshape(len(measured.inputs)).clip(0, 1) for each in outputs]
         except Exception as error:  # ONNX Runtime's errors have no narrower base.
             cause = str(error).splitlines()[0]
             raise BundleError(
                 f"{self._bundle.folder}: its scorer doesn't fit its manifest: {cause}"
             ) from None
 
-    def _length_score(self, inputs: np.ndarray, phone: Phone) -> float:
+    def _length_score(self, inputs: np.ndarray, phone: Phone, threshold: float) -> float:
         """It reaches the threshold just where the length is surely the other one."""
         settings = self.settings
         length = settings.vowel_length if phone.is_vowel else settings.consonant_length
         odds = float(inputs @ length.weights)
         slack = odds - length.surely_short if "long" in phone.traits else length.surely_long - odds
-        return float(_sigmoid(2 * slack + np.log(settings.threshold / (1 - settings.threshold))))
+        return float(_sigmoid(2 * slack + np.log(threshold / (1 - threshold))))
+
+
+def with_experts(
+    general: np.ndarray, experts: np.ndarray, threshold: float, expert_threshold: float
+) -> np.ndarray:
+    """Experts forgive an accent, but a plain mistake in fluent speech must still fall under their threshold."""
+    scores = _EXPERT_SHARE * experts + (1 - _EXPERT_SHARE) * general
+    ceiling = expert_threshold - (threshold - general) * (1 - _EXPERT_SHARE)
+    return np.where(general < threshold, np.minimum(scores, ceiling), scores).clip(0, 1)
 
 
 def mistaken(meant: Phone, label: str, score: float, probabilities: Mapping[str, float]) -> Verdict:

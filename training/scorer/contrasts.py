@@ -17,7 +17,7 @@ from .takes import Take
 
 _FEWEST_PHONES = 20
 _FARTHEST_CONFUSION = 2.5
-_MAX_ERROR_PERCENT = 25.0
+_MAX_ERROR_PERCENT = 30.0
 _FALSE_LENGTH_SHARE = 0.025
 _LEAST_LOG_ODDS = 0.5
 
@@ -59,8 +59,8 @@ def fit_length(measured: Measured, of_vowels: bool) -> LengthSettings:
     inputs, longs = [], []
     for take, each in measured:
         conventions = conventions_of(take.phones, take.language)
-        for phone, row, is_final in zip(take.phones, each.length_inputs, each.is_final, strict=True):
-            if phone.is_vowel == of_vowels and conventions.judges_length(phone, is_final):
+        for phone, row in zip(take.phones, each.length_inputs, strict=True):
+            if phone.is_vowel == of_vowels and conventions.judges_length(phone):
                 inputs.append(row)
                 longs.append("long" in phone.traits)
     is_long = np.array(longs, bool)

@@ -15,7 +15,7 @@ from .takes import Take, Words
 
 _WRONG_SHARES = 0.04, 0.25
 _UNSAID_SHARE = 0.1  # Of the mistakes.
-_USUAL_DISTANCE = 1.3
+_USUAL_DISTANCE = 0.8
 
 
 class Mistakes:

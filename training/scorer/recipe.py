@@ -1,11 +1,13 @@
 """From learners' and corpus recordings to `scorer.onnx` and its settings."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
 import numpy as np
+from onnx import compose
 from skl2onnx import to_onnx
 from skl2onnx.common.data_types import FloatTensorType
 from sklearn.ensemble import HistGradientBoostingRegressor, VotingRegressor
@@ -14,9 +16,10 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from phonoscope.assessment.conventions import conventions_of
 from phonoscope.assessment.measurements import INPUTS_VERSION
 from phonoscope.assessment.sounds import Sounds
-from phonoscope.assessment.verdicts import INPUT_NAME
+from phonoscope.assessment.verdicts import INPUT_NAME, OUTPUT_NAMES, with_experts
 from phonoscope.bundle import Bundle, open_session
 from phonoscope.errors import BundleError, CorpusError
 from phonoscope.manifest import ScorerSettings
@@ -31,8 +34,9 @@ from .takes import Take, field_takes, learners_takes, plain_takes
 
 RIGHT = 0.9  # Experts' 1.8 of 2.
 # The shares of right phones that may get a note. Some of a corpus's automatic labels really are wrong.
-_FALSE_NOTES = {"learners": 0.027, "corpus": 0.04}
+_FALSE_NOTES = {"learners": 0.025, "corpus": 0.04}
 _UNHEARD_RECORDINGS, _FAMILIAR_RECORDINGS = 300, 900
+_FEWEST_LEARNERS = 50  # Recordings in a language.
 _CHECKED_SHARE = 0.25  # Of speakers, on whom the threshold is chosen.
 _EXPORT_TOLERANCE = 1e-3
 
@@ -63,27 +67,38 @@ def train_scorer(
     unheard = [*plain_takes(bundle, recordings, rng), *field_takes(bundle, recordings, seed)]
     known = [*plain_takes(bundle, familiar, rng)]
     settings = _contrast_settings(bundle, unheard + known)
-    model, threshold = _fit_with_threshold(_rows(bundle, settings, scored, unheard, known, rng), seed)
-    return model, msgspec.structs.replace(settings, threshold=threshold)
+    languages = Counter(conventions_of(take.phones, take.language).language for take in scored)
+    common = tuple(sorted(code for code, count in languages.items() if code and count >= _FEWEST_LEARNERS))
+    settings = msgspec.structs.replace(settings, expert_languages=common)
+    return _fit_scorer(_rows(bundle, settings, scored, unheard, known, rng), settings, seed)
 
 
-def _fit_with_threshold(rows: Rows, seed: int) -> tuple[bytes, float]:
-    speakers = np.random.default_rng(seed).permutation(np.unique(rows.speakers[rows.sources != ""]))
-    checked = np.isin(rows.speakers, speakers[: max(1, round(_CHECKED_SHARE * len(speakers)))])
-    if checked.all():
-        raise CorpusError("the scorer needs recordings of several speakers")
-    trial, model = (
+def _fit_scorer(rows: Rows, settings: ScorerSettings, seed: int) -> tuple[bytes, ScorerSettings]:
+    """One model of every row, and one of the experts' alone, who are far kinder than a wrong label is."""
+    rng, checked = np.random.default_rng(seed), np.zeros(len(rows.inputs), bool)
+    for source in _FALSE_NOTES:
+        speakers = rng.permutation(np.unique(rows.speakers[rows.sources == source]))
+        checked |= np.isin(rows.speakers, speakers[: round(_CHECKED_SHARE * len(speakers))])
+    is_expert = rows.sources == "learners"
+    if not is_expert.any():
+        raise CorpusError("no learner's phones fit into their recording")
+    general, trial, experts = (
         _fit(rows.inputs[kept], rows.goodness[kept], seed)
-        for kept in track([~checked, np.ones_like(checked)], "Training the scorer")
+        for kept in track([~checked, is_expert & ~checked, is_expert], "Training the scorer")
     )
-    scores = np.where(rows.can_be_noted, trial.predict(rows.inputs), 1)
-    thresholds = [
-        np.quantile(scores[right], share)
-        for source, share in _FALSE_NOTES.items()
-        if (right := checked & (rows.sources == source) & (rows.goodness >= RIGHT)).any()
-    ]
-    threshold = round(float(np.clip(min(thresholds, default=0.5), 0.2, 0.8)), 3)
-    return _export(model, rows.inputs[::20]), threshold
+
+    def threshold_of(scores: np.ndarray, source: str) -> float:
+        right = checked & (rows.sources == source) & (rows.goodness >= RIGHT)
+        if not right.any():
+            return ScorerSettings().threshold
+        found = np.quantile(np.where(rows.can_be_noted, scores, 1)[right], _FALSE_NOTES[source])
+        return round(float(np.clip(found, 0.2, 0.8)), 3)
+
+    scores, expected = general.predict(rows.inputs), trial.predict(rows.inputs)
+    threshold = threshold_of(scores, "corpus")
+    expert_threshold = threshold_of(with_experts(scores, expected, threshold, 0), "learners")
+    settings = msgspec.structs.replace(settings, threshold=threshold, expert_threshold=expert_threshold)
+    return _export([general, experts], rows.inputs[::20]), settings
 
 
 def _contrast_settings(bundle: Bundle, takes: Sequence[Take]) -> ScorerSettings:
@@ -154,13 +169,30 @@ def _fit(inputs: np.ndarray, goodness: np.ndarray, seed: int) -> VotingRegressor
         return model.fit(inputs, goodness.astype(np.float32))
 
 
-def _export(model: VotingRegressor, inputs: np.ndarray) -> bytes:
-    types = [(INPUT_NAME, FloatTensorType([None, inputs.shape[1]]))]
-    exported: bytes = to_onnx(
-        model, name="scorer", initial_types=types, target_opset={"": 17, "ai.onnx.ml": 3}
-    ).SerializeToString()
-    (scores,) = open_session(exported).run(None, {INPUT_NAME: inputs})
-    difference = float(np.abs(scores.ravel() - model.predict(inputs)).mean())
-    if not difference <= _EXPORT_TOLERANCE:
-        raise BundleError(f"the exported scorer is {difference:.2g} from scikit-learn's")
+def _export(models: Sequence[VotingRegressor], inputs: np.ndarray) -> bytes:
+    """One graph, with an output for each."""
+    first, second = (
+        compose.add_prefix(
+            to_onnx(
+                model,
+                name="scorer",
+                initial_types=[(INPUT_NAME, FloatTensorType([None, inputs.shape[1]]))],
+                final_types=[(name, FloatTensorType([None, 1]))],
+                target_opset={"": 17, "ai.onnx.ml": 3},
+            ),
+            f"{name}_",
+            rename_inputs=False,
+            rename_outputs=False,
+        )
+        for name, model in zip(OUTPUT_NAMES, models, strict=True)
+    )
+    for field in "node", "initializer", "output":
+        getattr(first.graph, field).extend(getattr(second.graph, field))
+    exported: bytes = first.SerializeToString()
+    for model, scores in zip(
+        models, open_session(exported).run(OUTPUT_NAMES, {INPUT_NAME: inputs}), strict=True
+    ):
+        difference = float(np.abs(scores.ravel() - model.predict(inputs)).mean())
+        if not difference <= _EXPORT_TOLERANCE:
+            raise BundleError(f"the exported scorer is {difference:.2g} from scikit-learn's")
     return exported
