@@ -133,7 +133,7 @@ class Judge:
 def with_experts(
     general: np.ndarray, experts: np.ndarray, threshold: float, expert_threshold: float
 ) -> np.ndarray:
-    """Experts forgive an accent, but a plain mistake in fluent speech must still fall under their threshold."""
+    """Experts forgive an accent, but a plain mistake in fluent speech must still get a note."""
     scores = _EXPERT_SHARE * experts + (1 - _EXPERT_SHARE) * general
     ceiling = expert_threshold - (threshold - general) * (1 - _EXPERT_SHARE)
     return np.where(general < threshold, np.minimum(scores, ceiling), scores).clip(0, 1)
