@@ -113,8 +113,8 @@ class Judge:
             return [_sigmoid(measured.margins - _RULE_MARGIN - _RULE_MARGIN_PER_DISTANCE * distances)] * 2
         session = self._bundle.scorer
         try:
-            outputs = session.run(OUTPUT_NAMES, {INPUT_NAME: measured.inputs})
-            return [each.reshape(len(measured.inputs)).clip(0, 1) for each in outputs]
+            outputs = session.run(None, {INPUT_NAME: measured.inputs})
+            return [each.reshape(len(measured.inputs)).clip(0, 1) for each in (outputs[0], outputs[-1])]
         except Exception as error:  # ONNX Runtime's errors have no narrower base.
             cause = str(error).splitlines()[0]
             raise BundleError(
