@@ -22,6 +22,7 @@ NOT_UNDERSTOOD = "label not understood"
 _IMPLIED = {"anterior", "high_specified"}
 _FINER_TRAITS = ("long", "nasalised", "trill", "tap", "diphthong", "interdental", "labiodental", *HEIGHTS)
 _EXPERT_SHARE = 0.8
+_SILENT = 0.1  # A probability of speech.
 _RULE_MARGIN = -3.6
 _RULE_MARGIN_PER_DISTANCE = 0.45
 _IN_ENGLISH = {
@@ -86,6 +87,10 @@ class Judge:
         if conventions.language in settings.expert_languages:
             threshold = settings.expert_threshold
             scores = with_experts(scores, experts, settings.threshold, threshold)
+        # The scorer is lenient where all is unclear, but only a stop beside speech may be silent.
+        speech = 1 - measured.heard[:, 0]
+        may_be_silent = np.array(["stop" in phone.features for phone in meant]) & (speech.max() > _SILENT)
+        scores = np.where((speech < _SILENT) & ~may_be_silent, np.minimum(scores, speech), scores)
         scores = np.where(measured.can_be_noted, scores, np.maximum(scores.astype(float), threshold))
         for row, (phone, sound_score) in enumerate(zip(meant, scores.tolist(), strict=True)):
             length_score = 1.0

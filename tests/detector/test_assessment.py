@@ -118,7 +118,7 @@ def test_a_word_with_a_wrong_phone_scores_lower():
 
 
 def test_silence_scores_next_to_nothing():
-    result = phonoscope.assess(np.zeros(16000, np.float32), 16000, ipa="m a n")
+    result = phonoscope.assess(np.zeros(16000, np.float32), 16000, ipa="m a t")
     assert [each.note for each in result.phones] == ["left out"] * 3
     assert result.score < 0.3
 
