@@ -92,7 +92,7 @@ def plot(readings: dict[str, Readings], scores: dict[str, pd.DataFrame], path: P
             axes.axhline(
                 scores[name].loc[(task, "regression"), "aoc_percent"], color=f"C{index}", linestyle=":"
             )
-        axes.set(xlim=(np.max(LEADS_MS) + 4, 0), ylim=(0, 50), title=task.title())
+        axes.set(xlim=(np.max(LEADS_MS) + 4, 0), ylim=(0, 55), title=task.title())
         axes.set_xlabel("from the frame's centre to the consonant (ms)")
     figure.axes[0].set_ylabel("AOC (%); 50 is chance")
     figure.axes[0].plot([], [], "k:", label="regression on the whole vowel's formants")

@@ -1,5 +1,3 @@
-from itertools import groupby
-
 import numpy as np
 import pytest
 from contrast_corpus import PHONE_S, write_corpus
@@ -9,11 +7,14 @@ from phonoscope.formats.textgrids import Interval, read_phones, write_textgrid
 from phonoscope.training.bundle.config import TrainingConfig
 from phonoscope.training.bundle.live_bundle import prepare_material
 from phonoscope.training.corpora.corpus import read_corpus
+from phonoscope.training.data.goals import Goals
 from phonoscope.training.data.learners import LearnerRecording
 from phonoscope.training.data.surroundings import Recorded
+from phonoscope.training.data.targets import make_targets
 from phonoscope.training.data.utterances import store_corpus
 from phonoscope.training.live.teacher import encodings
-from phonoscope.training.live.teacher.teaching import teach
+from phonoscope.training.live.teacher.head import SUMMARY_SIZE, TeacherTargets
+from phonoscope.training.live.teacher.teaching import teach, with_labels
 
 
 class Spectra:
@@ -26,7 +27,7 @@ class Spectra:
 
     def encode(self, samples):
         frames = np.lib.stride_tricks.sliding_window_view(samples, 400)[::320]
-        return self.scale * np.log(np.abs(np.fft.rfft(frames * np.hanning(400))) + 1e-3)
+        return self.scale * np.log(np.abs(np.fft.rfft(frames * np.hanning(400), 768)) + 1e-3)
 
 
 @pytest.fixture
@@ -61,19 +62,18 @@ def test_the_teacher_mends_a_phone_that_is_always_squeezed(tmp_path, model):
         assert abs(np.median(lengths_of_s(part, targets, taught.phones)) - PHONE_S) < 0.02
 
 
-def test_speech_without_labels_gets_the_teachers_without_its_flickers(tmp_path, model):
-    *recordings, unlabelled = read_corpus(write_corpus(tmp_path / "corpus", {"ta": 2}, ("a", "s") * 15))
-    learners = [LearnerRecording(unlabelled.audio, "learner", {})]
-    store = store_corpus(recordings, tmp_path / "train.pcm", learners=learners)
-    taught, _ = teach(
-        prepare_material(store, store, Recorded(), TrainingConfig(), None), model, False, tmp_path
+def test_speech_without_labels_gets_the_teachers_without_its_flickers(tmp_path):
+    labelled, unlabelled = read_corpus(write_corpus(tmp_path / "corpus", {"ta": 1}, recordings=2))
+    store = store_corpus(
+        [labelled], tmp_path / "pcm", learners=[LearnerRecording(unlabelled.audio, "one", {})]
     )
-    heard = [taught.phones[index] for index in taught.targets.phone[taught.store.utterances[-1].kinds]]
-    assert heard == [
-        "",
-        *(label for label, _ in groupby(each.label for each in read_phones(unlabelled.grid))),
-        "",
-    ]
+    classes, times_s = ("", "a", "s"), np.arange(0.01, 2, 0.02)
+    heard = np.array([0, 1, 2, 1, 2, 0])[np.searchsorted([0.2, 0.6, 0.62, 1.0, 1.1], times_s)]
+    table = np.float16(0.03 + 0.9 * np.eye(3, 3 + SUMMARY_SIZE)[heard])
+    taught = with_labels(store, TeacherTargets(table, store.utterances[-1].first_s + times_s), classes)
+    learner, phones = taught.utterances[-1], make_targets(taught.counts, ["speech"], classes, Goals()).phone
+    assert [classes[index] for index in phones[learner.kinds]] == ["", "a", "s", ""]
+    np.testing.assert_allclose(learner.bounds_s[1:-1], [0.2, 1.0, 1.1], atol=0.01)
 
 
 def test_encodings_are_kept_by_the_weights_and_not_by_their_name(tmp_path, model):

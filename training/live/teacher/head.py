@@ -23,7 +23,7 @@ SUMMARY_SIZE = 64  # The leading components, which the network also learns to im
 _CONTEXT = np.array([-1, 0, 1])
 _HIDDEN = 512
 _BATCH = 2048
-_MIN_STEPS = 150
+_MIN_STEPS, _MIN_BATCHES = 150, 16
 _DROPOUT = 0.25
 
 
@@ -88,7 +88,9 @@ class Teacher:
         output = dense_layer("teacher_output", _HIDDEN, targets.may_be.shape[1], 0.1)
         weights = hidden.trainable_variables + output.trainable_variables
         labelled = np.flatnonzero(targets.may_be.sum(1)[kinds])
-        steps = max(_MIN_STEPS, int(passes * len(labelled) / _BATCH))
+        # On a small corpus, full batches would be enough passes to learn it by heart.
+        batch = min(_BATCH, 1 + len(labelled) // _MIN_BATCHES)
+        steps = max(_MIN_STEPS, int(passes * len(labelled) / batch))
         rate = keras.optimizers.schedules.CosineDecay(0.002, steps)
         optimiser = keras.optimizers.AdamW(rate, weight_decay=0.2)
         optimiser.build(weights)
@@ -112,7 +114,7 @@ class Teacher:
 
         rng = np.random.default_rng(seed)
         for _ in track(range(steps), "Training the teacher's head"):
-            rows = rng.choice(labelled, _BATCH)
+            rows = rng.choice(labelled, batch)
             step(_in_context(components.table, rows), kinds[rows])
         self._probabilities = probabilities
 
@@ -132,7 +134,8 @@ def _principal_components(encodings: Sequence[Encoding]) -> tuple[np.ndarray, np
     # A few of an encoder's channels are hundreds of times as large as the rest.
     mean, spread = sample.mean(0), sample.std(0) + 1e-6
     variances, directions = np.linalg.eigh(np.cov((sample / spread).T, dtype=np.float32))
-    variances, directions = variances[::-1][:COMPONENTS].clip(1e-6), directions[:, ::-1][:, :COMPONENTS]
+    count = np.clip(len(sample) // 10, SUMMARY_SIZE, COMPONENTS)  # Of little speech, the rest are noise.
+    variances, directions = variances[::-1][:count].clip(1e-6), directions[:, ::-1][:, :count]
     # Half way to whitening, so that the weakest components stay the weakest.
     scales = variances**-0.25
     return mean, directions * scales / np.sqrt(np.mean(variances * scales**2)) / spread[:, None]

@@ -58,11 +58,11 @@ def teach(material: Material, model: str, realign: bool, cache: Path) -> tuple[M
     times_s, table = np.split(np.load(cached_array(cache, name, final_table)), [4], 1)
     targets = TeacherTargets(table, times_s.copy().view(np.float64)[:, 0])
     return replace(
-        material, store=_with_labels(store, targets, material.phones), calibration=calibration
+        material, store=with_labels(store, targets, material.phones), calibration=calibration
     ), targets
 
 
-def _with_labels(store: Store, targets: TeacherTargets, classes: tuple[str, ...]) -> Store:
+def with_labels(store: Store, targets: TeacherTargets, classes: tuple[str, ...]) -> Store:
     """Speech that has no labels gets the teacher's likeliest phones, as a language of their own."""
     counts, first_kind = Counter(store.counts), UNKNOWN + len(store.counts)
 
