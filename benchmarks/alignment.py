@@ -1,4 +1,4 @@
-"""Alignment: its boundaries, what it makes of faulty transcripts, its speed, and what scoring catches.
+"""Alignment: its boundaries, what it makes of faulty transcripts, and its speed.
 
 python benchmarks/alignment.py DATA [--model BUNDLE] [--only PART...]
 
@@ -26,24 +26,16 @@ from phonoscope.bundle import Bundle, load_bundle
 from phonoscope.errors import LabelError
 from phonoscope.formats.audio import find_audio, read_speech
 from phonoscope.formats.textgrids import Interval, read_phones
-from phonoscope.phonology import is_unknown_word, parse_phone
+from phonoscope.phonology import is_unknown_word
 from phonoscope.speakers import read_speakers
 from phonoscope.text.words import Word
 from phonoscope.timing import SAMPLE_RATE
 from phonoscope.training.corpora.corpus import read_corpus
 from phonoscope.training.data.split import unseen_recordings
 
-PARTS = ("boundaries", "faults", "speed", "scoring")
+PARTS = ("boundaries", "faults", "speed")
 MAX_RECORDINGS = 500
 Utterances = list[tuple[np.ndarray, list[Interval]]]
-# Each pair differs in one respect, as a learner's mistake might.
-MISTAKES = {
-    "place": "p-t t-k b-d d-ɡ m-n n-ŋ s-ʃ f-s",
-    "retroflex or dental": "ʈ-t ɖ-d ɳ-n ɭ-l ʂ-s",
-    "manner": "t-s p-f b-m d-n l-r l-ɾ ʃ-tʃ",
-    "voicing": "p-b t-d k-ɡ s-z f-v",
-    "vowel": "i-e u-o i-u e-o e-a o-a",
-}
 
 
 def aligned(samples: np.ndarray, phones: list[Interval], model: str) -> list[phonoscope.AlignedPhone]:
@@ -61,30 +53,6 @@ def boundary_errors_ms(utterances: Utterances, model: str) -> np.ndarray:
             if after.start - before.end < 1e-4
         ]
     return np.array(errors)
-
-
-def flagged_percent(utterances: Utterances, model: str) -> pd.DataFrame:
-    """One label of an utterance is made wrong for each kind of mistake; then it is aligned and scored."""
-    rng, flagged = np.random.default_rng(0), defaultdict(list)
-    for samples, phones in utterances:
-        frames = phonoscope.detect(samples, SAMPLE_RATE, model=model)
-        rows = phonoscope.score_phones(frames, aligned(samples, phones, model))
-        flagged["right labels"] += [bool(row.differences) for row in rows]
-        bases = [parse_phone(each.label).base for each in phones]
-        for kind, pairs in MISTAKES.items():
-            swaps = [pair.split("-")[::way] for pair in pairs.split() for way in (1, -1)]
-            options = [
-                (index, wrong) for index, base in enumerate(bases) for right, wrong in swaps if base == right
-            ]
-            if options:
-                index, wrong = options[rng.integers(len(options))]
-                altered = [*phones[:index], replace(phones[index], label=wrong), *phones[index + 1 :]]
-                (row,) = phonoscope.score_phones(frames, [aligned(samples, altered, model)[index]])
-                flagged[f"wrong {kind}"].append(bool(row.differences))
-    rows = {
-        name: {"phones": len(flags), "flagged %": 100 * np.mean(flags)} for name, flags in flagged.items()
-    }
-    return pd.DataFrame(rows).T
 
 
 class Sentence(NamedTuple):
@@ -259,9 +227,6 @@ def main() -> None:
         for name, utterances in ("words", words), ("sentences", sentences):
             print(f"{name}: {speed(utterances, model):.0f}× real time")
         show_long(held_out, model)
-    if "scoring" in options.only:
-        for name, utterances in ("VoxAngeles", words), (held_out_name, sentences):
-            print(f"\n{name}\n\n{flagged_percent(utterances, model).round(1).to_string()}")
 
 
 if __name__ == "__main__":
