@@ -98,7 +98,8 @@ def test_forecast_columns_sum_to_one_in_vowels_and_are_empty_elsewhere():
         np.testing.assert_allclose(sum(frames[f"next_{name}"] for name in names)[filled], 1)
     assert filled[frames["vowel"] > 0.9].mean() > 0.9
     # With no look-ahead, a consonant's first frames can still pass for the vowel before it.
-    assert filled[frames["vowel"] < 0.05].mean() < 0.1
+    assert filled[frames["vowel"] < 0.05].mean() < 0.05
+    assert not filled[(frames["time"] < 0.6) & (frames["sibilant"] > 0.5)].any()
     assert not filled[frames["speech"] < 0.05].any()
     assert np.isnan(frames["formant_retroflex"][frames["vowel"] <= 0.5]).all()
     assert np.isfinite(frames["formant_retroflex"][frames["vowel"] > 0.9]).mean() > 0.8
